@@ -1,0 +1,79 @@
+"""What the framework tells a component while building it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from mlcore.dataset import Dataset, Schema
+from mlcore.declaration import Kind
+from mlcore.errors import InputError
+
+if TYPE_CHECKING:
+    from mlcore.registry import Registry
+
+
+@dataclass(frozen=True)
+class Use:
+    """Returned by a feature step that only chooses another; the choice is printed and stored."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Context:
+    """Given to any component with a `context` argument. It holds no rows, so it cannot leak."""
+
+    registry: Registry = field(repr=False)
+    seed: int = 0
+    schema: Schema = field(default_factory=Schema)
+    """The component's input: for a model, the columns that the feature step puts out."""
+    scale_matters: bool = False
+    """Whether the experiment's model needs columns on comparable scales."""
+    notes: list[str] = field(default_factory=list)
+
+    def note(self, text: str) -> None:
+        """Add a line to the run's notes, once."""
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def with_schema(self, schema: Schema) -> Context:
+        return replace(self, schema=schema)
+
+    def build(self, kind: Kind, choice: str | Mapping[str, Any], data: Dataset | None = None) -> Any:
+        """Build a component from its name, or from a mapping of `name` and parameters."""
+        return self.build_resolved(kind, choice, data)[0]
+
+    def build_resolved(
+        self, kind: Kind, choice: str | Mapping[str, Any], data: Dataset | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        """Like `build`, and also return the config of what was built, after any `Use`."""
+        config = self.registry.check(kind, choice)
+        component = self.registry.get(kind, config["name"])
+        if kind != "dataset" and self.schema.task not in component.traits.tasks:
+            raise InputError(self._wrong_task(kind, component.name))
+        built = component.call(config, context=self, data=data)
+        if isinstance(built, Use):
+            return self.build_resolved(kind, built.name, data)
+        if hasattr(built, "get_params"):
+            self._seed_estimator(built)
+        return built, config
+
+    def _seed_estimator(self, estimator: Any) -> None:
+        unseeded = {
+            key: self.seed
+            for key, value in estimator.get_params().items()
+            if key.rpartition("__")[2] == "random_state" and value is None
+        }
+        if unseeded:
+            estimator.set_params(**unseeded)
+
+    def _wrong_task(self, kind: Kind, name: str) -> str:
+        task = self.schema.task
+        held, needed = ("classes", "numbers")[:: 1 if task == "classification" else -1]
+        fitting = [c.name for c in self.registry.components(kind) if task in c.traits.tasks]
+        return (
+            f"{kind}={name} needs a target of {needed}, but {self.schema.target} holds {held}. "
+            f"For {task}, choose from: {', '.join(fitting)}."
+        )

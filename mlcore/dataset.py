@@ -1,0 +1,253 @@
+"""The data of an experiment, and what is known about its columns."""
+
+import hashlib
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mlcore.errors import InputError, suggest
+from mlcore.labels import encode_labels
+
+Array: TypeAlias = NDArray[Any]
+Task: TypeAlias = Literal["classification", "regression"]
+
+
+@dataclass(frozen=True)
+class Schema:
+    """What a component may know about the data without seeing a row."""
+
+    task: Task = "classification"
+    columns: tuple[str, ...] = ()
+    """One name a column; empty when a component is built without a dataset."""
+    classes: tuple[str, ...] = ()
+    """Labels in order. A model is given, and predicts, positions in this tuple."""
+    target: str = "target"
+    positive: str | None = None
+    """The label that `select.positive` set against the rest."""
+    categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The values of each categorical column, whose cells hold positions in that tuple."""
+    image_shape: tuple[int, int] | None = None
+    image_scale: float | None = None
+    """The span of a pixel when the format fixes it: 256 for 8-bit images."""
+    mixed_units: bool = False
+    """Whether columns differ in unit, so that distances need scaling."""
+
+    def column_index(self, column: str | int, key: str = "column") -> int:
+        """Find a column by name or by position (`406` or `x406`); `key` names it in errors."""
+        text = str(column)
+        if text in self.columns:
+            return self.columns.index(text)
+        position = text.removeprefix("x")
+        if position.isdecimal() and (not self.columns or int(position) < len(self.columns)):
+            return int(position)
+        raise InputError(f"{key}: there is no column {text!r}. {suggest(text, self.columns)}")
+
+    def class_index(self, label: str, key: str = "label") -> int:
+        """Find a class by its text; `key` names it in errors."""
+        if label not in self.classes:
+            raise InputError(f"{key}: there is no label {label!r}. {suggest(label, self.classes)}")
+        return self.classes.index(label)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Rows of numbers with a target each. Build one with `make_dataset`."""
+
+    X: Array
+    """Shape (rows, columns), read-only, in any real dtype; NaN marks a gap."""
+    y: Array
+    """Positions in `schema.classes`, or float64 values for regression."""
+    schema: Schema
+    rows: Array
+    """Each row's position in the dataset as loaded."""
+    is_test: Array
+    """Which rows the dataset itself sets aside for testing."""
+    unused: Mapping[str, Array] = field(default_factory=dict)
+    """Columns that are no input, such as identifiers; they can still group rows."""
+    decisions: tuple[str, ...] = ()
+    """How the source was read, printed with every run."""
+    notes: tuple[str, ...] = ()
+    """What the user should know before trusting a score."""
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def has_parts(self) -> bool:
+        """Whether rows of both the dataset's own training and test parts are present."""
+        return bool(self.is_test.any() and not self.is_test.all())
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return self.X.dtype.kind == "f" and bool(np.isnan(self.X.min()))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of everything here that can change a result."""
+        digest = hashlib.sha256(json.dumps([asdict(self.schema), self.X.dtype.str]).encode())
+        for array in (self.X, self.y, self.rows, self.is_test):
+            digest.update(np.ascontiguousarray(array).data)
+        return digest.hexdigest()[:32]
+
+    def labels(self, y: Array) -> Array:
+        """Targets or predictions as the user knows them: label texts, or the numbers."""
+        return np.array(self.schema.classes, dtype=object)[y] if self.schema.classes else y
+
+    def take(self, keep: Array) -> Self:
+        """The rows chosen by a mask or by positions, with the schema unchanged."""
+        return replace(
+            self,
+            X=read_only(self.X[keep]),
+            y=read_only(self.y[keep]),
+            rows=self.rows[keep],
+            is_test=self.is_test[keep],
+            unused={name: values[keep] for name, values in self.unused.items()},
+        )
+
+    def without(self, columns: Sequence[str]) -> Self:
+        """The same rows with the named input columns moved to `unused`."""
+        names = self.schema.columns
+        kept = [i for i, name in enumerate(names) if name not in columns]
+        if len(kept) == len(names):
+            return self
+        if not kept:
+            raise InputError(f"No input column is left without {', '.join(columns)}.")
+        moved = {name: self.X[:, i] for i, name in enumerate(names) if name in columns}
+        schema = replace(
+            self.schema,
+            columns=tuple(names[i] for i in kept),
+            categories={c: v for c, v in self.schema.categories.items() if c not in columns},
+            image_shape=None,
+        )
+        X = read_only(self.X.take(kept, axis=1))
+        return replace(self, X=X, schema=schema, unused={**self.unused, **moved})
+
+
+def read_only(array: Array) -> Array:
+    """A view that cannot be written, so that no job can change the data of the next."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def make_dataset(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    task: Task | None = None,
+    columns: Sequence[str] | None = None,
+    target: str = "target",
+    categories: Mapping[str, Sequence[str]] | None = None,
+    image_shape: tuple[int, int] | None = None,
+    image_scale: float | None = None,
+    mixed_units: bool = False,
+    is_test: ArrayLike | None = None,
+    rows: ArrayLike | None = None,
+    unused: Mapping[str, Array] | None = None,
+    decisions: Sequence[str] = (),
+    notes: Sequence[str] = (),
+) -> Dataset:
+    """Check arrays and describe them as a `Dataset`.
+
+    `X` has shape (rows,), (rows, columns) or, for images, (rows, height, width). `y` holds one
+    label or number a row. Without `task`, see `guess_task`. The other arguments become the
+    fields of `Dataset` and `Schema` with the same names.
+    """
+    values, targets = _as_numbers(X, "X"), np.asarray(y)
+    if targets.ndim == 2 and targets.shape[1] == 1:
+        targets = targets[:, 0]
+    if not 1 <= values.ndim <= 3 or targets.shape != values.shape[:1] or values.size == 0:
+        raise InputError(
+            f"X has shape {values.shape} and y {targets.shape}: give X as (rows, columns) or "
+            "(rows, height, width), with at least one of each, and one y for each row."
+        )
+    if values.ndim == 3:
+        image_shape = (values.shape[1], values.shape[2])
+    values = np.ascontiguousarray(values.reshape(len(values), -1))
+    width = values.shape[1]
+    names = tuple(map(str, columns)) if columns is not None else default_columns(width)
+    if len(set(names)) != width or len(names) != width:
+        raise InputError(f"X has {width} columns, so it needs {width} different column names.")
+    if image_shape and math.prod(image_shape) != width:
+        raise InputError(f"image_shape={list(image_shape)} does not fit {width} input columns.")
+    if image_shape and image_scale is None and values.dtype == np.uint8 and values.max() > 1:
+        image_scale = 256
+    _refuse_unusable_cells(values, targets, names)
+
+    task = task or guess_task(targets)
+    classes: tuple[str, ...] = ()
+    if task == "classification":
+        targets, classes = encode_labels(targets)
+    else:
+        targets = _as_numbers(targets, f"For regression, {target}").astype(np.float64)
+    schema = Schema(
+        task=task,
+        columns=names,
+        classes=classes,
+        target=target,
+        categories={name: tuple(known) for name, known in (categories or {}).items()},
+        image_shape=image_shape,
+        image_scale=image_scale,
+        mixed_units=mixed_units,
+    )
+    return Dataset(
+        X=read_only(values),
+        y=read_only(targets),
+        schema=schema,
+        rows=np.arange(len(values)) if rows is None else np.asarray(rows),
+        is_test=np.zeros(len(values), bool) if is_test is None else np.asarray(is_test, bool),
+        unused=dict(unused or {}),
+        decisions=tuple(decisions),
+        notes=tuple(notes),
+    )
+
+
+def default_columns(width: int) -> tuple[str, ...]:
+    return tuple(f"x{i}" for i in range(width))
+
+
+def guess_task(y: Array) -> Task:
+    """Text is classes. So are whole numbers, when they are few or consecutive and each recurs."""
+    if y.dtype.kind not in "iuf":
+        return "classification"
+    distinct = np.unique(y)
+    count = len(distinct)
+    if count <= 2:
+        return "classification"
+    if (distinct != np.round(distinct)).any():
+        return "regression"
+    numbered = distinct[0] in (0, 1) and distinct[-1] - distinct[0] == count - 1
+    few = count <= 20 and 2 * count <= len(y)
+    return "classification" if few or (numbered and count <= 100 and 5 * count <= len(y)) else "regression"
+
+
+def _as_numbers(values: ArrayLike, subject: str) -> Array:
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind == "c":
+            raise ValueError("it is complex")
+        if array.dtype == bool:
+            return array.view(np.uint8)
+        return array if array.dtype.kind in "iuf" else array.astype(np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{subject} must hold real numbers: {error}") from None
+
+
+def _refuse_unusable_cells(X: Array, y: Array, columns: Sequence[str]) -> None:
+    if X.dtype.kind == "f" and np.isinf(X).any():
+        row, column = np.argwhere(np.isinf(X))[0]
+        raise InputError(f"Row {row}, column {columns[column]} is infinite; NaN marks a gap.")
+    if y.dtype.kind == "f":
+        missing = np.flatnonzero(~np.isfinite(y)).tolist()
+    elif y.dtype == object:
+        missing = [row for row, value in enumerate(y) if value is None or value != value]
+    else:
+        missing = []
+    if missing:
+        raise InputError(f"y has no usable value in row {missing[0]}; leave such rows out.")

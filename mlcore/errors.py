@@ -1,0 +1,35 @@
+"""The one error that means "the user can fix this", and how its messages are worded."""
+
+import difflib
+from collections.abc import Iterable
+
+_MOST_LISTED = 20
+
+
+class InputError(ValueError):
+    """Wrong configuration or input: the command prints the message alone and exits with 2.
+
+    The message names the key or the file, what was given and what would work.
+    """
+
+
+def listing(names: Iterable[object], most: int = _MOST_LISTED) -> str:
+    """Join names with commas, cutting a long list short."""
+    texts = [str(name) for name in names]
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + more
+
+
+def suggest(given: object, options: Iterable[str]) -> str:
+    """End an error message with the option nearest to `given`, if any is near, and the choices."""
+    by_folded = {option.casefold(): option for option in options}
+    if not by_folded:
+        return "There are none to choose from."
+    near = difflib.get_close_matches(str(given).casefold(), by_folded, n=1)
+    hint = f"Did you mean {by_folded[near[0]]}? " if near else ""
+    return f"{hint}Choose from: {listing(by_folded.values())}."
+
+
+def describe_error(error: BaseException) -> str:
+    """One line for any failure; only an unexpected one needs its type named."""
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"

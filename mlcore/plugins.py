@@ -1,0 +1,116 @@
+"""Find plugins and collect what they announce."""
+
+import hashlib
+import importlib.util
+import os
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pluggy
+
+from mlcore import hookspecs
+from mlcore.declaration import Component
+from mlcore.errors import InputError, describe_error, suggest
+from mlcore.registry import Registry
+
+FILE_MODULE_PREFIX = "mlcore_plugin_"
+_KIND_BY_HOOK = {
+    "register_datasets": "dataset",
+    "register_features": "features",
+    "register_models": "model",
+    "register_evaluators": "evaluator",
+}
+
+
+@dataclass(frozen=True)
+class Plugins:
+    registry: Registry
+    hooks: pluggy.HookRelay
+
+
+def load_plugins() -> Plugins:
+    """Load the `mlcore` entry points, then the files named in `MLCORE_PLUGINS`."""
+    manager = pluggy.PluginManager("mlcore")
+    manager.add_hookspecs(hookspecs)
+    registry = Registry()
+    for provider, load in _providers(registry):
+        try:
+            plugin = load()
+            components = list(_announced(plugin, provider, manager))
+        except (Exception, SystemExit) as error:
+            registry.broken[provider] = describe_error(error)
+            continue
+        _register_hooks(manager, plugin, provider)
+        for component in components:
+            registry.add(component)
+    return Plugins(registry, manager.hook)
+
+
+def _providers(registry: Registry) -> Iterator[tuple[str, Callable[[], object]]]:
+    for entry in entry_points(group="mlcore"):
+        provider = entry.name
+        if entry.dist:
+            metadata = entry.dist.metadata
+            provider = metadata["Name"]
+            registry.versions[provider] = metadata["Version"]
+        yield provider, entry.load
+    files = filter(None, os.environ.get("MLCORE_PLUGINS", "").split(os.pathsep))
+    for path in dict.fromkeys(Path(file).expanduser().resolve() for file in files):
+        yield str(path), partial(_import_file, path)
+
+
+def _import_file(path: Path) -> ModuleType:
+    source = path.read_bytes()
+    # Named after the file alone, so that a saved model finds its class wherever the file moves.
+    name = FILE_MODULE_PREFIX + path.stem.replace(".", "_")
+    digest = hashlib.sha256(bytes(path) + source).hexdigest()
+    if getattr(sys.modules.get(name), "__source_digest__", None) != digest:
+        spec = importlib.util.spec_from_file_location(name, path)
+        if spec is None or spec.loader is None:
+            raise InputError("MLCORE_PLUGINS must name .py files")
+        sys.modules[name] = module = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        module.__dict__["__source_digest__"] = digest
+    return sys.modules[name]
+
+
+def _announced(plugin: object, provider: str, manager: pluggy.PluginManager) -> Iterator[Component]:
+    """Ask one plugin alone, so that its components and its failures carry its name."""
+    alone = pluggy.PluginManager(manager.project_name)
+    alone.register(plugin)
+    for hook, kind in _KIND_BY_HOOK.items():
+        found: list[Component] = []
+        if hasattr(alone.hook, hook):
+            getattr(alone.hook, hook)(register=partial(_collect, found, kind, provider))
+        yield from found
+
+
+def _collect(
+    found: list[Component],
+    kind: str,
+    provider: str,
+    factory: Callable[..., Any],
+    name: str | None = None,
+) -> None:
+    component = Component(kind, name or factory.__name__, factory, provider)
+    if "name" in component.settings:
+        raise InputError(f"{kind} {component.name} cannot call a parameter 'name'")
+    found.append(component)
+
+
+def _register_hooks(manager: pluggy.PluginManager, plugin: object, provider: str) -> None:
+    known = [name for name, caller in vars(manager.hook).items() if caller.has_spec()]
+    try:
+        manager.register(plugin)
+    except pluggy.PluginValidationError as error:
+        raise InputError(f"Plugin {provider}: {error}") from None
+    for caller in manager.get_hookcallers(plugin) or []:
+        if not caller.has_spec():
+            hint = suggest(caller.name, known)
+            raise InputError(f"Plugin {provider} implements {caller.name}, which is no hook. {hint}")

@@ -1,0 +1,72 @@
+"""A run's predictions, and their CSV form."""
+
+import csv
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self, TextIO
+
+import numpy as np
+
+from mlcore.dataset import Array, Task
+from mlcore.errors import InputError
+from mlcore.labels import as_number
+
+_HEADER = ("row", "fold", "actual", "predicted")
+# Leading apostrophes are part of the pattern so that guarding can always be undone.
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*(?:[=@]|[+-].*\w))", re.DOTALL)
+
+
+def guard_cell(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    return f"'{text}" if _FORMULA.match(text) and as_number(text) is None else text
+
+
+def unguard_cell(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and guard_cell(cell[1:]) == cell else cell
+
+
+def csv_cells(values: Array) -> Iterable[object]:
+    """A column of labels or numbers, ready for `csv.writer`."""
+    cells: list[object] = values.tolist()
+    if values.dtype.kind not in "OU":
+        return cells
+    guarded = {label: guard_cell(str(label)) for label in set(cells)}
+    return map(guarded.__getitem__, cells)
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Four arrays of one length; `actual` and `predicted` hold label texts or numbers."""
+
+    row: Array
+    fold: Array
+    actual: Array
+    predicted: Array
+
+    def __len__(self) -> int:
+        return len(self.row)
+
+    def write(self, file: TextIO) -> None:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(_HEADER)
+        writer.writerows(zip(*(csv_cells(getattr(self, name)) for name in _HEADER), strict=True))
+
+    @classmethod
+    def read(cls, path: Path, task: Task) -> Self:
+        try:
+            with path.open(encoding="utf-8", newline="") as file:
+                _, *lines = csv.reader(file)
+            row, fold, *targets = zip(*lines, strict=True)
+            actual, predicted = (_read_targets(cells, task) for cells in targets)
+            return cls(np.array(row, np.intp), np.array(fold, np.intp), actual, predicted)
+        except (OSError, ValueError, csv.Error) as error:
+            raise InputError(f"{path} cannot be read: {error}") from None
+
+
+def _read_targets(cells: tuple[str, ...], task: Task) -> Array:
+    if task == "regression":
+        return np.array(cells, np.float64)
+    labels = {cell: unguard_cell(cell) for cell in set(cells)}
+    return np.array([labels[cell] for cell in cells], dtype=object)

@@ -1,0 +1,65 @@
+"""Optional abilities of features and models. Each shortcut must equal the plain loop."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol, Self, runtime_checkable
+
+from mlcore.dataset import Array
+
+
+class Model(Protocol):
+    """The part of scikit-learn's estimator interface that a model needs."""
+
+    def fit(self, X: Array, y: Array) -> Any: ...
+    def predict(self, X: Array) -> Array: ...
+
+
+@runtime_checkable
+class LeavesOneOut(Protocol):
+    def leave_one_out(self, X: Array, y: Array) -> Array | None:
+        """Predict each row as a copy of this model fitted on all the other rows would.
+
+        Called on an unfitted model. Return None when that cannot be done exactly, and the plain
+        loop runs instead.
+        """
+
+
+@runtime_checkable
+class PredictsVariants(Protocol):
+    def predict_variants(self, X: Array, variants: Sequence[Self]) -> list[Array]:
+        """Predict `X` as each variant would, had it been fitted on the same rows as this model.
+
+        Called on a fitted model. The variants are unfitted, and differ from it only in
+        parameters declared `one_pass=True`. Raise if any is invalid for this data: the jobs are
+        then split until the failing one stands alone.
+        """
+
+
+@runtime_checkable
+class LeavesOneOutVariants(Protocol):
+    def leave_one_out_variants(
+        self, X: Array, y: Array, variants: Sequence[Self]
+    ) -> list[Array] | None:
+        """`leave_one_out` for each variant (see `PredictsVariants`), in one pass."""
+
+
+@runtime_checkable
+class DescribesItself(Protocol):
+    def describe(self) -> dict[str, Any]:
+        """What the fitted model learned, as JSON values; it becomes `Result.learned`.
+
+        Two keys are shown by name: `text`, a list of lines for people, and `thresholds`, a list
+        of `{"feature": position, "value": number}` that the report draws.
+        """
+
+
+def is_stateless(step: object) -> bool:
+    """Whether a feature step sets `stateless = True`: each output row depends on that row alone.
+
+    Such a step is applied once to all rows, and keeps the leave-one-out shortcuts exact.
+    """
+    return getattr(step, "stateless", False) is True
+
+
+def reads_categories(model: object) -> bool:
+    """Whether a model sets `reads_categories = True`: it takes category codes and gaps as is."""
+    return getattr(model, "reads_categories", False) is True

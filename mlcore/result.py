@@ -1,0 +1,103 @@
+"""The record of one run, which the store, MLflow, the terminal and reports all read."""
+
+import json
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from mlcore.declaration import spell
+from mlcore.errors import InputError
+from mlcore.predictions import Predictions
+
+FORMAT_VERSION = 1
+
+
+@dataclass(eq=False, repr=False)
+class Result:
+    """The fields are the keys of `result.json`, which docs/results.md describes."""
+
+    id: str = ""
+    dir: Path | None = None
+    status: Literal["finished", "failed"] = "finished"
+    error: str | None = None
+    config: dict[str, Any] = field(default_factory=dict)
+    data: dict[str, Any] = field(default_factory=dict)
+    """rows, columns, task, classes, target, image_shape, fingerprint, decisions."""
+    metrics: dict[str, float | None] = field(default_factory=dict)
+    folds: list[dict[str, Any]] = field(default_factory=list)
+    """train, test, scored and metrics of each split; empty for leave-one-out."""
+    confusion: dict[str, Any] | None = None
+    """labels, and a matrix with a row for each actual class."""
+    learned: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    per_class: list[dict[str, Any]] = field(default_factory=list)
+    """label, precision, recall, f1 and support of each class."""
+    evaluation: dict[str, Any] = field(default_factory=dict)
+    """description, on_training_rows, is_curve, and a fingerprint of the splits."""
+    features: dict[str, Any] = field(default_factory=dict)
+    """chosen_by (the step that picked `config["features"]`, or None) and width."""
+    tuned: list[dict[str, Any]] = field(default_factory=list)
+    """The parameter values that inner tuning chose in each split."""
+    sweep: str | None = None
+    varied: dict[str, Any] = field(default_factory=dict)
+    """This job's values of the keys that its sweep varied."""
+    versions: dict[str, str] = field(default_factory=dict)
+    code: dict[str, str] = field(default_factory=dict)
+    """A digest of the source of each component."""
+    key: str = ""
+    """A digest of config, data and code: equal keys mean equal results."""
+    started: str = ""
+    seconds: float = 0.0
+
+    @cached_property
+    def predictions(self) -> Predictions:
+        """The scored rows with their actual and predicted values."""
+        if self.dir is None or self.status != "finished":
+            raise InputError(f"Run {self.id} failed, so it has no predictions.")
+        return Predictions.read(self.dir / "predictions.csv", self.data["task"])
+
+    @property
+    def headline(self) -> str:
+        """The metric that ranks runs; higher is better."""
+        return "r2" if self.data.get("task") == "regression" else "accuracy"
+
+    @property
+    def score(self) -> float | None:
+        return self.metrics.get(self.headline)
+
+    @property
+    def name(self) -> str:
+        """What varied in a sweep, else the model and dataset."""
+        if self.varied:
+            return " ".join(f"{key}={spell(value)}" for key, value in self.varied.items())
+        return f"{self.config['model']['name']} on {self.config['dataset']['name']}"
+
+    def to_dict(self) -> dict[str, Any]:
+        record = {item.name: getattr(self, item.name) for item in fields(self)}
+        return {"format_version": FORMAT_VERSION, **record, "dir": self.dir and str(self.dir)}
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), allow_nan=False)
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        """Open a stored run, wherever its folder now is."""
+        record = read_record(folder / "result.json")
+        return cls(**{**record, "dir": folder})
+
+    def __repr__(self) -> str:
+        outcome = self.error or f"{self.headline}={self.score}"
+        return f"<Result {self.id}: {self.name}, {outcome}>"
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    """Read a stored JSON file, refusing one from a later release."""
+    try:
+        record: dict[str, Any] = json.loads(path.read_bytes())
+        version = record.pop("format_version")
+    except (OSError, ValueError, KeyError, AttributeError, TypeError) as error:
+        raise InputError(f"{path} cannot be read: {error}") from None
+    if version != FORMAT_VERSION:
+        raise InputError(f"{path} has format version {version}; upgrade mlcore to open it.")
+    return record

@@ -1,0 +1,63 @@
+"""What an evaluator returns: which rows to train on and which to score."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import overload
+
+import numpy as np
+
+from mlcore.dataset import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Positions in the selected data. Training order matters: it breaks distance ties."""
+
+    train: Array
+    test: Array
+    scored: bool = True
+    """Whether this split counts towards the headline metrics and `predictions.csv`."""
+
+
+class _EachRowLeftOut(Sequence[Split]):
+    """The n splits of leave-one-out, made on demand because together they hold n² positions."""
+
+    def __init__(self, rows: int) -> None:
+        self._rows = np.arange(rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> Split: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Split]: ...
+    def __getitem__(self, index: int | slice) -> Split | Sequence[Split]:
+        if isinstance(index, slice):
+            return [self[row] for row in self._rows[index]]
+        test = self._rows[[index]]
+        return Split(np.delete(self._rows, test), test)
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """Splits, and how to present them. An evaluator may also return just an iterable of splits."""
+
+    splits: Sequence[Split]
+    description: str = ""
+    """For the report: "5 stratified folds"."""
+    on_training_rows: bool = False
+    """Test rows are training rows on purpose; any other overlap is refused."""
+    is_curve: bool = False
+    """The splits differ in training size, and the report plots the score against it."""
+    hidden_columns: tuple[str, ...] = ()
+    """Input columns that the model must not see, such as the one that groups rows."""
+
+    @classmethod
+    def leave_one_out(cls, rows: int) -> "Evaluation":
+        """Every row against all others; models that offer a shortcut then use it."""
+        return cls(_EachRowLeftOut(rows), f"leave-one-out, {rows:,} rows")
+
+    @property
+    def is_leave_one_out(self) -> bool:
+        return isinstance(self.splits, _EachRowLeftOut)

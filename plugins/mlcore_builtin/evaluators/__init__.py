@@ -1,0 +1,1 @@
+"""Built-in evaluators, one a file; files that start with an underscore hold what they share."""

@@ -1,0 +1,1 @@
+"""Built-in models, one a file; files that start with an underscore hold what they share."""

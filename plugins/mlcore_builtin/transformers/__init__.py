@@ -1,0 +1,1 @@
+"""The scikit-learn transformers behind the built-in feature steps."""
