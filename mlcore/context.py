@@ -41,7 +41,9 @@ class Context:
     def with_schema(self, schema: Schema) -> Context:
         return replace(self, schema=schema)
 
-    def build(self, kind: Kind, choice: str | Mapping[str, Any], data: Dataset | None = None) -> Any:
+    def build(
+        self, kind: Kind, choice: str | Mapping[str, Any], data: Dataset | None = None
+    ) -> Any:
         """Build a component from its name, or from a mapping of `name` and parameters."""
         return self.build_resolved(kind, choice, data)[0]
 

@@ -224,7 +224,11 @@ def guess_task(y: Array) -> Task:
         return "regression"
     numbered = distinct[0] in (0, 1) and distinct[-1] - distinct[0] == count - 1
     few = count <= 20 and 2 * count <= len(y)
-    return "classification" if few or (numbered and count <= 100 and 5 * count <= len(y)) else "regression"
+    return (
+        "classification"
+        if few or (numbered and count <= 100 and 5 * count <= len(y))
+        else "regression"
+    )
 
 
 def _as_numbers(values: ArrayLike, subject: str) -> Array:

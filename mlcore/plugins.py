@@ -113,4 +113,6 @@ def _register_hooks(manager: pluggy.PluginManager, plugin: object, provider: str
     for caller in manager.get_hookcallers(plugin) or []:
         if not caller.has_spec():
             hint = suggest(caller.name, known)
-            raise InputError(f"Plugin {provider} implements {caller.name}, which is no hook. {hint}")
+            raise InputError(
+                f"Plugin {provider} implements {caller.name}, which is no hook. {hint}"
+            )

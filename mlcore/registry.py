@@ -35,7 +35,9 @@ class Registry:
     def unknown(self, kind: str, name: str, options: list[str]) -> InputError:
         """The error for a missing option, which may belong to a plugin that failed to load."""
         skipped = "".join(f" Plugin {n} failed to load: {why}" for n, why in self.broken.items())
-        return InputError(f"{kind}={name}: there is no such option. {suggest(name, options)}{skipped}")
+        return InputError(
+            f"{kind}={name}: there is no such option. {suggest(name, options)}{skipped}"
+        )
 
     def check(self, kind: Kind, choice: object, path: str | None = None) -> dict[str, Any]:
         """Turn a name, or a mapping of `name` and parameters, into a full and valid config."""
@@ -50,7 +52,9 @@ class Registry:
         for key, setting in component.settings.items():
             inner, value = setting.details.names_component, config[key]
             if inner and isinstance(value, list):
-                config[key] = [self.check(inner, v, f"{path}.{key}.{i}") for i, v in enumerate(value)]
+                config[key] = [
+                    self.check(inner, v, f"{path}.{key}.{i}") for i, v in enumerate(value)
+                ]
             elif inner and value is not None:
                 config[key] = self.check(inner, value, f"{path}.{key}")
         return config
