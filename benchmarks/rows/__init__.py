@@ -1,0 +1,1 @@
+"""What is timed. Import peers inside their callables, or they count towards our memory."""
