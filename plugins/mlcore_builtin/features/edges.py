@@ -1,0 +1,11 @@
+from typing import Any
+
+import mlcore
+from mlcore_builtin.features._images import InkThreshold, image_shape
+
+
+def edges(context: mlcore.Context, threshold: InkThreshold = 0.0) -> Any:
+    """The distance to the first inked pixel from the left, right, top and bottom."""
+    from mlcore_builtin.transformers.profiles import EdgeDistances
+
+    return EdgeDistances(threshold, image_shape(context.schema, "edges"))

@@ -1,0 +1,74 @@
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin, clone
+from sklearn.utils.validation import check_is_fitted
+
+import mlcore
+from mlcore_builtin.transformers.identity import Identity
+
+
+class Chain(TransformerMixin, BaseEstimator):
+    """Apply copies of `steps` in order, each fitted on the output of the one before."""
+
+    def __init__(self, steps: Sequence[Any]) -> None:
+        self.steps = steps
+
+    @property
+    def stateless(self) -> bool:
+        return all(map(mlcore.is_stateless, self.steps))
+
+    @property
+    def n_features_in_(self) -> int:
+        return int(self.steps_[0].n_features_in_)
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        self.fit_transform(X, y)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
+        steps = [clone(step, safe=False) for step in self.steps]
+        widths = []
+        for step in steps:
+            # Not the same for every step: a target encoder cross-fits its training rows.
+            if hasattr(step, "fit_transform"):
+                X = step.fit_transform(X, y)
+            else:
+                step.fit(X, y)
+                X = step.transform(X)
+            widths.append(np.shape(X)[1])
+        self.steps_, self.widths_ = steps, widths
+        return X
+
+    def transform(self, X: Any) -> Any:
+        check_is_fitted(self)
+        return reduce(lambda rows, step: step.transform(rows), self.steps_, X)
+
+    def get_feature_names_out(self, input_features: Any = None) -> mlcore.Array:
+        check_is_fitted(self)
+        names = input_features
+        for step, width in zip(self.steps_, self.widths_, strict=True):
+            has_names = hasattr(step, "get_feature_names_out")
+            names = (
+                step.get_feature_names_out(names) if has_names else [f"x{i}" for i in range(width)]
+            )
+        return np.array(names, dtype=object)
+
+
+def schema_after(step: Any, schema: mlcore.Schema) -> mlcore.Schema:
+    """What is known of an unfitted step's output; no columns, where only fitting can tell."""
+    if isinstance(step, Identity):
+        return schema
+    if isinstance(step, Chain):
+        return reduce(lambda before, inner: schema_after(inner, before), step.steps, schema)
+    changed = replace(schema, image_scale=None, categories={})
+    if isinstance(step, OneToOneFeatureMixin):
+        return changed
+    columns: tuple[str, ...] = ()
+    if mlcore.is_stateless(step) and schema.columns:
+        probe = Chain([step]).fit(np.ones((1, len(schema.columns))))
+        columns = tuple(probe.get_feature_names_out(schema.columns))
+    return replace(changed, columns=columns, image_shape=None)
