@@ -83,10 +83,10 @@ def _open(path: Path) -> Iterator[IO[bytes]]:
     try:
         with path.open("rb") as file:
             # Some browsers unpack a download and keep its name, so the name settles nothing.
-            yield igzip.open(file) if file.peek().startswith(_GZIP) else file
+            yield igzip.open(file) if file.peek().startswith(_GZIP) else file  # type: ignore[no-untyped-call]
     except (EOFError, struct.error):
         raise _unusable(path, "it is cut short") from None
-    except (OSError, isal_zlib.error) as error:
+    except (OSError, isal_zlib.error) as error:  # type: ignore[misc]
         raise _unusable(path, str(error)) from None
 
 

@@ -1,0 +1,166 @@
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+import mlcore
+from mlcore_builtin.estimators._fitting import learn_classes, refit_doubtful
+from mlcore_builtin.estimators._naming import class_names, column_names, number, shorten
+from mlcore_builtin.estimators.thresholds import NO_TEST, Levels, Tests
+
+_BELOW_AND_ABOVE = np.array([False, True])
+
+
+class Stumps(ClassifierMixin, BaseEstimator):
+    """For each class, the test `feature > threshold` or its reverse that is most often right.
+
+    Every training value but a feature's largest is a threshold. Ties go to the lowest feature,
+    then the highest threshold, then the direct test. Two classes share one stump, which is for
+    the label `positive`, or else the second. With more, a row gets the class with the largest
+    training share on the row's side of that class's stump. If no feature varies, every row gets
+    the most frequent class. `columns` and `labels` give names to columns and to integer classes.
+    """
+
+    def __init__(
+        self,
+        positive: str | None = None,
+        columns: tuple[str, ...] = (),
+        labels: tuple[str, ...] = (),
+    ) -> None:
+        self.positive = positive
+        self.columns = columns
+        self.labels = labels
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self._fit(*learn_classes(self, X, y))
+        return self
+
+    def _fit(self, X: mlcore.Array, codes: mlcore.Array) -> mlcore.Array:
+        """Also return the best score of each stump on each feature."""
+        self.majority_ = int(np.bincount(codes).argmax())
+        targets = self._targets()
+        members = [np.flatnonzero(codes == target) for target in targets]
+        scores = np.empty((len(targets), X.shape[1]), np.int64)
+        for feature, column in enumerate(mlcore.progress(X.T, "Trying features")):
+            levels = Levels.of(column)
+            scores[:, feature] = [Tests(levels, rows).best().score for rows in members]
+        self.stumps_ = [
+            _best_stump(X, target, rows, int(by_feature.argmax()))
+            for target, rows, by_feature in zip(targets, members, scores, strict=True)
+            if by_feature.max() > NO_TEST
+        ]
+        return scores
+
+    def _targets(self) -> list[int]:
+        """The classes that get a stump, as positions in `classes_`."""
+        names = class_names(self.classes_, self.labels)
+        if len(names) > 2:
+            return list(range(len(names)))
+        return [] if len(names) == 1 else [0 if names[0] == str(self.positive) else 1]
+
+    def predict(self, X: Any) -> mlcore.Array:
+        check_is_fitted(self)
+        X = validate_data(self, X, reset=False)
+        claims, shares = [], []
+        for stump in self.stumps_:
+            above = X[:, stump["feature"]] > np.float64(stump["threshold"])
+            claims.append(above == stump["direct"])
+            shares.append(np.take(stump["shares"], above))
+        return self._decide(len(X), claims, shares)
+
+    def _decide(
+        self, rows: int, claims: list[mlcore.Array], shares: list[mlcore.Array]
+    ) -> mlcore.Array:
+        """Classes, from whether each stump claims each row and its class's share on that side."""
+        if not self.stumps_:
+            codes = np.full(rows, self.majority_)
+        elif len(self.stumps_) == 1:
+            target = self.stumps_[0]["target"]
+            codes = np.where(claims[0], target, 1 - target)
+        else:
+            codes = np.argmax(shares, axis=0)
+        return np.asarray(self.classes_[codes])
+
+    def leave_one_out(self, X: Any, y: Any) -> mlcore.Array | None:
+        model = clone(self)
+        X, codes = learn_classes(model, X, y)
+        scores = model._fit(X, codes)
+        if not model.stumps_:
+            return None
+        # A class that leaves with its only row changes which stumps there are.
+        doubtful = np.bincount(codes)[codes] == 1
+        claims, shares = [], []
+        for stump, by_feature in zip(model.stumps_, scores, strict=True):
+            found, claim, share = _without_each_row(X, codes == stump["target"], by_feature)
+            doubtful |= ~found
+            claims.append(claim)
+            shares.append(share)
+        predictions = model._decide(len(X), claims, shares)
+        return refit_doubtful(self, X, model.classes_[codes], predictions, doubtful)
+
+    def describe(self) -> dict[str, Any]:
+        check_is_fitted(self)
+        columns, labels = column_names(self), class_names(self.classes_, self.labels)
+        stumps: list[dict[str, Any]] = [
+            {
+                "label": labels[stump["target"]],
+                "feature": stump["feature"],
+                "column": columns[stump["feature"]],
+                "threshold": stump["threshold"],
+                "direction": "direct" if stump["direct"] else "reversed",
+            }
+            for stump in self.stumps_
+        ]
+        lines = [
+            f"{s['label']} if {s['column']} {'>' if s['direction'] == 'direct' else '<='} "
+            f"{number(s['threshold'])} (feature {s['feature']}, {s['direction']})"
+            for s in stumps
+        ]
+        return {
+            "stumps": stumps,
+            "thresholds": [{"feature": s["feature"], "value": s["threshold"]} for s in stumps],
+            "text": shorten(lines, "classes") or [f"always {labels[self.majority_]}"],
+        }
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True
+        return tags
+
+
+def _best_stump(
+    X: mlcore.Array, target: int, members: mlcore.Array, feature: int
+) -> dict[str, Any]:
+    tests = Tests(Levels.of(X[:, feature]), members)
+    best = tests.best()
+    return {
+        "target": target,
+        "feature": feature,
+        "threshold": float(tests.levels.values[best.level]),
+        "direct": bool(best.direct),
+        "shares": np.divide(*tests.side(best.level, _BELOW_AND_ABOVE)),
+    }
+
+
+def _without_each_row(
+    X: mlcore.Array, is_member: mlcore.Array, scores: mlcore.Array
+) -> tuple[mlcore.Array, mlcore.Array, mlcore.Array]:
+    """For each row left out: whether a stump remains, whether it claims the row, and its share."""
+    members = np.flatnonzero(is_member)
+    best, chosen = np.full(len(X), NO_TEST), np.zeros(len(X), np.intp)
+    claims, shares = np.zeros(len(X), bool), np.zeros(len(X))
+    for feature in np.argsort(-scores, kind="stable"):
+        # Leaving a row out never raises a score, so the remaining features cannot catch up.
+        if scores[feature] < max(best.min(), 0):
+            break
+        tests = Tests(Levels.of(X[:, feature]), members)
+        choice = tests.best_without_each_row()
+        wins = (choice.score > best) | ((choice.score == best) & (feature < chosen))
+        above = tests.levels.of_row[wins] > choice.level[wins]
+        members_beside, rows_beside = tests.side(choice.level[wins], above)
+        best[wins], chosen[wins] = choice.score[wins], feature
+        claims[wins] = above == choice.direct[wins]
+        shares[wins] = (members_beside - is_member[wins]) / (rows_beside - 1)
+    return best > NO_TEST, claims, shares
