@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
 import mlcore
@@ -18,11 +18,9 @@ def chain(
     from mlcore_builtin.transformers.chain import Chain, schema_after
     from mlcore_builtin.transformers.profiles import Profile
 
-    if not steps:
-        raise mlcore.InputError("features.steps is empty: name some, as in steps=[standard,pca].")
     built = []
     schema = context.schema
-    for choice in steps:
+    for choice in _flatten(steps):
         step = context.with_schema(schema).build("features", choice)
         if isinstance(step, Profile) and context.schema.columns and not schema.image_shape:
             raise mlcore.InputError(
@@ -32,3 +30,11 @@ def chain(
         built.append(step)
         schema = schema_after(step, schema)
     return Chain(built)
+
+
+def _flatten(steps: Sequence[Any]) -> Iterator[Any]:
+    """The steps, with those of any inner chain in its place."""
+    if not steps:
+        raise mlcore.InputError("features.steps is empty: name some, as in steps=[standard,pca].")
+    for step in steps:
+        yield from _flatten(step["steps"]) if step["name"] == "chain" else [step]

@@ -26,22 +26,14 @@ class Chain(TransformerMixin, BaseEstimator):
         return int(self.steps_[0].n_features_in_)
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        self.fit_transform(X, y)
-        return self
-
-    def fit_transform(self, X: Any, y: Any = None) -> Any:
         steps = [clone(step, safe=False) for step in self.steps]
         widths = []
         for step in steps:
-            # Not the same for every step: a target encoder cross-fits its training rows.
-            if hasattr(step, "fit_transform"):
-                X = step.fit_transform(X, y)
-            else:
-                step.fit(X, y)
-                X = step.transform(X)
+            step.fit(X, y)
+            X = step.transform(X)
             widths.append(np.shape(X)[1])
         self.steps_, self.widths_ = steps, widths
-        return X
+        return self
 
     def transform(self, X: Any) -> Any:
         check_is_fitted(self)
@@ -62,8 +54,6 @@ def schema_after(step: Any, schema: mlcore.Schema) -> mlcore.Schema:
     """What is known of an unfitted step's output; no columns, where only fitting can tell."""
     if isinstance(step, Identity):
         return schema
-    if isinstance(step, Chain):
-        return reduce(lambda before, inner: schema_after(inner, before), step.steps, schema)
     changed = replace(schema, image_scale=None, categories={})
     if isinstance(step, OneToOneFeatureMixin):
         return changed

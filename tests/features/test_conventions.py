@@ -1,0 +1,24 @@
+import numpy as np
+import pytest
+import skops.io
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import mlcore
+
+STEPS = ["raw", "binarized", "standard", "pca", "chain"]
+
+
+@parametrize_with_checks([mlcore.component("features", name) for name in STEPS])
+def test_scikit_learn_conventions(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("name", [*STEPS, "rowcol", "edges"])
+def test_a_fitted_step_names_its_columns_and_survives_saving(name):
+    digits = mlcore.component("dataset", "digits")
+    step = mlcore.component("features", name, data=digits).fit(digits.X)
+    saved = skops.io.dumps(step)
+    loaded = skops.io.loads(saved, trusted=skops.io.get_untrusted_types(data=saved))
+    output = step.transform(digits.X)
+    assert np.array_equal(loaded.transform(digits.X), output)
+    assert len(set(loaded.get_feature_names_out(digits.schema.columns))) == output.shape[1]
