@@ -1,21 +1,23 @@
-"""Exact nearest-neighbour search."""
+"""Exact nearest-neighbour search; docs/internals/neighbours.md explains the methods."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 import mlcore
 from mlcore import Array
+from mlcore_builtin.estimators.neighbours.duplicates import rows_worth_searching
+from mlcore_builtin.estimators.neighbours.planning import Plan, cheapest_plan
+from mlcore_builtin.estimators.neighbours.ranking import Neighbours
+from mlcore_builtin.estimators.neighbours.space import Space
+from mlcore_builtin.estimators.neighbours.workers import spans, workers_for
 
+__all__ = ["Neighbours", "search"]
 
-class Neighbours(NamedTuple):
-    distances: Array
-    rows: Array
-
-    def first(self, k: int) -> "Neighbours":
-        return Neighbours(self.distances[:, :k], self.rows[:, :k])
+# A task is brief, so that Ctrl-C and the progress bar answer quickly, and holds few values.
+_TASK_NANOSECONDS = 3e8
+_TASK_VALUES = 2**18
+_TASK_QUERIES = 4096
 
 
 def search(
@@ -24,17 +26,34 @@ def search(
     k: int,
     metric: str,
     summarise: Callable[[Neighbours], list[Array]],
+    summary_width: int = 1,
+    planner: Callable[[Space, int], Plan] = cheapest_plan,
 ) -> list[Array]:
-    """Summarise each query's `k` nearest rows; without `queries`, each row's nearest others."""
-    train = train.astype(np.float64)
+    """Summarise each query's `k` nearest rows; without `queries`, each row's nearest others.
+
+    Neighbours are never held for all queries at once. `summarise` gets them a block at a time, in
+    any thread, and the arrays that it returns are joined. `summary_width` is how many values it
+    needs for each query.
+    """
+    leave_out = queries is None
+    wanted = k + leave_out
     asked = train if queries is None else queries
-    size = max(1, 2**22 // len(train))
-    parts = []
-    for start in mlcore.progress(range(0, len(asked), size), "Neighbours"):
-        block = asked[start : start + size]
-        distances = cdist(block, train, "cityblock" if metric == "manhattan" else "euclidean")
-        if queries is None:
-            np.fill_diagonal(distances[:, start:], np.inf)
-        rows = distances.argsort(axis=1, kind="stable")[:, :k]
-        parts.append(summarise(Neighbours(np.take_along_axis(distances, rows, axis=1), rows)))
+    with workers_for(train.size * len(asked)) as workers:
+        kept = rows_worth_searching(train, wanted)
+        space = Space(train if len(kept) == len(train) else train[kept], asked, metric, workers)
+        plan = planner(space, wanted)
+        method = plan.build()
+
+        def answer(span: slice) -> list[Array]:
+            ranking = method.nearest(space.queries[span], wanted)
+            found = Neighbours(space.distances(ranking.costs), kept[ranking.rows])
+            return summarise(found.without(np.r_[span]) if leave_out else found)
+
+        size = min(
+            max(16, int(_TASK_NANOSECONDS / plan.per_query)),
+            _TASK_VALUES // max(wanted, summary_width),
+            _TASK_QUERIES,
+        )
+        tasks = spans(len(asked), size, workers.count)
+        parts = list(mlcore.progress(workers.map(answer, tasks), "Neighbours", len(tasks)))
     return [np.concatenate(pieces) for pieces in zip(*parts, strict=True)]
