@@ -11,6 +11,7 @@ from .dataset import make_dataset as make_dataset
 from .declaration import Parameter as Parameter
 from .declaration import traits as traits
 from .errors import InputError as InputError
+from .errors import RunFailed as RunFailed
 from .errors import suggest as suggest
 from .hookspecs import Register as Register
 from .hookspecs import hookimpl as hookimpl
@@ -20,6 +21,10 @@ from .protocols import LeavesOneOutVariants as LeavesOneOutVariants
 from .protocols import PredictsVariants as PredictsVariants
 from .protocols import is_stateless as is_stateless
 from .result import Result as Result
+from .selection import stratified_order as stratified_order
 from .splits import Evaluation as Evaluation
 from .splits import Split as Split
+from .tables import ColumnOptions as ColumnOptions
+from .tables import FileOptions as FileOptions
+from .tables import file_dataset as file_dataset
 from .terminal import progress as progress

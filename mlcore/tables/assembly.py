@@ -1,0 +1,178 @@
+"""Put a table's inputs and target together as a `Dataset`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mlcore.dataset import Array, Dataset, Task, make_dataset
+from mlcore.errors import InputError, listing
+from mlcore.tables.decisions import describe
+from mlcore.tables.files import read_table
+from mlcore.tables.inputs import Inputs, choose_inputs
+from mlcore.tables.limits import check_cells
+from mlcore.tables.matching import TableSchema, match_columns, read_inputs, read_like, stack
+from mlcore.tables.options import ColumnOptions, FileOptions
+from mlcore.tables.source import Expected
+from mlcore.tables.table import (
+    Table,
+    find_column,
+    frame_table,
+    is_numeric,
+    without_blank_rows,
+    without_unnamed_blanks,
+)
+from mlcore.tables.target import default_target, find_task, join_targets, read_target
+
+
+def file_dataset(
+    path: Path,
+    test_path: Path | None = None,
+    file: FileOptions | None = None,
+    columns: ColumnOptions | None = None,
+) -> Dataset:
+    """Read a table. The columns' types come from `path` alone, and `test_path` must fit them."""
+    file, options = file or FileOptions(), columns or ColumnOptions()
+
+    def spelled(names: Sequence[str]) -> set[str]:
+        # The last column may turn out to be only a trailing separator's.
+        blank_last = names[-1] == f"x{len(names) - 1}"
+        targets = [0, -1] if options.target is None and options.image_shape else [-1]
+        targets += [-2] * blank_last
+        wanted = [*(targets if options.target is None else [options.target]), *options.categorical]
+        return {name for column in wanted if (name := find_column(names, column))}
+
+    table = without_unnamed_blanks(without_blank_rows(read_table(path, file, Expected(spelled))))
+    inputs, schema = _type_columns(table, options)
+    parts = [table]
+    if test_path:
+        test = without_blank_rows(read_like(test_path, replace(file, missing=None), schema))
+        parts.append(match_columns(test, schema, [*schema.columns, schema.target]))
+    return _assemble(parts, inputs, schema, options.deduplicate)
+
+
+def frame_dataset(frame: Any, target: Any = None, task: Task | None = None) -> Dataset:
+    """Decide a DataFrame's columns as for a file; `target` is a name, a position or the values."""
+    table = frame_table(frame, "The DataFrame")
+    if target is not None and np.ndim(target) > 0:
+        table, target = _with_target(table, frame, target)
+    elif target is not None and target in frame.columns:
+        target = list(table.columns)[list(frame.columns).index(target)]
+    inputs, schema = _type_columns(table, ColumnOptions(target, task))
+    return _assemble([table], inputs, schema, deduplicate=False)
+
+
+def _with_target(table: Table, frame: pd.DataFrame, values: Any) -> tuple[Table, str]:
+    if np.shape(values) not in ((len(frame),), (len(frame), 1)):
+        raise InputError(
+            f"target has shape {np.shape(values)}; give one value for each of {len(frame)} rows."
+        )
+    column = pd.DataFrame(values).iloc[:, 0]
+    is_labelled = isinstance(values, pd.Series | pd.DataFrame)
+    is_reordered = not column.index.equals(frame.index) and column.index.isin(frame.index).all()
+    if is_labelled and is_reordered:
+        raise InputError(
+            "target has the DataFrame's index in another order. Give target.loc[data.index] to "
+            "pair rows by index, or target.to_numpy() to pair them by position."
+        )
+    name = column.name if isinstance(column.name, str) else "target"
+    if name in table.columns and not column.equals(frame.get(name)):
+        name = f"{name} (given)"
+    given = frame_table(column.to_frame(name), table.source)
+    columns = {**table.columns, **given.columns}
+    return replace(table, columns=columns, nominal=table.nominal | given.nominal), *given.columns
+
+
+def _type_columns(table: Table, options: ColumnOptions) -> tuple[Inputs, TableSchema]:
+    check_cells(table.source, len(table), len(table.columns))
+    if options.target is None:
+        dropped = {table.find(column, "drop") for column in options.drop}
+        others = {name: c for name, c in table.columns.items() if name not in dropped}
+        candidates = replace(table, columns=others or table.columns)
+        target = default_target(candidates, bool(options.image_shape))
+    else:
+        target = table.find(options.target, "target")
+    inputs = choose_inputs(table, target, options)
+    is_categorical = target in {table.find(name, "categorical") for name in options.categorical}
+    missing = table.missing
+    if isinstance(missing, dict):
+        missing = {table.find(key, "missing"): words for key, words in missing.items()}
+    return inputs, TableSchema(
+        task=options.task or ("classification" if is_categorical else find_task(table, target)),
+        columns=tuple(inputs.values),
+        target=target,
+        categories={name: tuple(known) for name, known in inputs.categories.items()},
+        image_shape=_image_shape(options.image_shape, inputs),
+        layout=tuple(table.columns),
+        has_header=table.has_header,
+        decimal="," if table.decimal == "," else None,
+        missing=missing,
+    )
+
+
+def _image_shape(shape: Sequence[int] | None, inputs: Inputs) -> tuple[int, int] | None:
+    if shape is None:
+        return None
+    if len(shape) != 2:
+        raise InputError(f"image_shape={list(shape)} must be a height and a width: [28,28].")
+    if inputs.categories:
+        names = listing(inputs.categories)
+        raise InputError(f"With image_shape, inputs must be pixels. Give drop= for: {names}.")
+    return shape[0], shape[1]
+
+
+def _assemble(
+    parts: Sequence[Table], inputs: Inputs, schema: TableSchema, deduplicate: bool
+) -> Dataset:
+    X, categories = stack(list(inputs.values.values()), schema), inputs.categories
+    for test in parts[1:]:
+        columns, categories = read_inputs(test, schema)
+        X = np.concatenate([X, stack(columns, schema)])
+    targets = [read_target(part, schema.target, schema.task) for part in parts]
+    for part, values in zip(parts, targets, strict=True):
+        if values.isna().all():
+            raise InputError(f"{part.source} has no values in the target {schema.target}.")
+    y = join_targets([values.dropna() for values in targets], schema.task)
+    rows = np.flatnonzero(pd.concat(targets).notna())
+    unlabelled = len(X) - len(rows)
+    if unlabelled:
+        X = X[rows]
+    if deduplicate:
+        is_first = ~pd.DataFrame(X).assign(y=y).duplicated().to_numpy()
+        X, y, rows = X[is_first], y[is_first], rows[is_first]
+    if (y == y[0]).all():
+        raise InputError(
+            f"The target {schema.target} is {y[0]} in every row of {parts[0].source}, so there is "
+            "nothing to learn. Choose another column with target=."
+        )
+    data = make_dataset(
+        X,
+        y,
+        task=schema.task,
+        columns=schema.columns,
+        target=schema.target,
+        categories=categories,
+        image_shape=schema.image_shape,
+        mixed_units=schema.image_shape is None,
+        is_test=rows >= len(parts[0]),
+        rows=rows,
+        unused={
+            name: _unused(parts, name)[rows] for name in inputs.left_out if _in_all(parts, name)
+        },
+    )
+    data = replace(data, schema=replace(schema, **vars(data.schema)))
+    return replace(data, decisions=describe(parts, data, inputs.left_out, unlabelled))
+
+
+def _in_all(parts: Sequence[Table], name: str) -> bool:
+    return all(name in part.columns for part in parts)
+
+
+def _unused(parts: Sequence[Table], name: str) -> Array:
+    columns = [part.columns[name] for part in parts]
+    if all(map(is_numeric, columns)):
+        return np.concatenate(columns)
+    return np.concatenate([part.text(name).to_numpy(object) for part in parts])

@@ -1,0 +1,133 @@
+"""What a column holds (numbers, categories or identifiers), and its cells as numbers."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from mlcore.dataset import Array
+from mlcore.declaration import spell
+from mlcore.labels import as_number
+from mlcore.tables.numbers import ANY_NUMBER, guess_decimal, parse_numbers
+from mlcore.tables.table import Table, is_numeric
+
+_ID_NAME = re.compile(
+    r"(?i:(.*[\W_])?(id|uuid|guid)|id[\W_].*|identifier|unnamed: 0|row[\W_]?(names?|num(ber)?))"
+    r"|.*[a-z0-9](Id|ID)"
+)
+_ID_NAME_IF_DISTINCT = re.compile(r"(?i).*id|index|x0|no\.?|nr\.?|#|.*code[\W_]number")
+_FEWEST_TO_JUDGE = 5
+_DECIMAL_SAMPLE = 2_000
+
+
+def holds_numbers(table: Table, name: str) -> bool:
+    """Whether any words in the column are slips among numbers, rather than categories."""
+    column = table.columns[name]
+    if name in table.nominal or is_numeric(column):
+        return name not in table.nominal
+    counts = column.value_counts(sort=False)
+    counts = counts[~counts.index.isin(table.gap_words(name, among_numbers=True))]
+    is_number = counts.index.str.fullmatch(ANY_NUMBER.pattern)
+    numbers, words = counts[is_number], counts[~is_number]
+    if numbers.empty or words.empty:
+        return not numbers.empty
+    if len(numbers) > 10 and len(words) <= 3:
+        return True
+    is_measured = numbers.index.str.contains("[.,]").any()
+    is_rare = words.sum() <= max(2, counts.sum() / 10)
+    return bool(numbers.sum() > words.sum() and (is_rare or is_measured))
+
+
+def read_numbers(table: Table, name: str, otherwise: str = "") -> Array:
+    """A column's numbers, with NaN for gaps. `otherwise` tells how to read it as text instead."""
+    column, gap_words = table.columns[name], table.gap_words(name, among_numbers=True)
+    values: Array = (
+        column.to_numpy() if is_numeric(column) else _parsed(table, name, gap_words, otherwise)
+    )
+    if table.missing is not None:
+        codes = [number for word in gap_words if (number := as_number(word)) is not None]
+        values = np.where(np.isin(values, codes), np.nan, values)
+    if values.dtype.kind == "f" and np.isinf(values).any():
+        row = int(np.isinf(values).argmax())
+        fix = f"missing={spell([str(values[row])])}"
+        raise table.cell_error(name, row, f"is infinite. Correct it, or make it a gap with {fix}.")
+    return values
+
+
+def _parsed(table: Table, name: str, gap_words: Sequence[str], otherwise: str) -> Array:
+    positions, cells = pd.factorize(table.columns[name])
+    cells = pd.Series(cells)
+    is_gap = cells.isin(gap_words)
+    decimal = table.decimal or guess_decimal(cells[:_DECIMAL_SAMPLE])
+    values = parse_numbers(cells.mask(is_gap), decimal or ".")
+
+    def refuse_any(is_wrong: pd.Series, problem: str) -> None:
+        if is_wrong.any():
+            raise table.cell_error(name, int(is_wrong.to_numpy()[positions].argmax()), problem)
+
+    is_stray = values.isna() & ~is_gap
+    if is_stray.any():
+        word = cells[is_stray].iloc[0]
+        words = [word[:60], *(gap for gap in cells[is_gap] if gap)]
+        problem = (
+            f"is unlike the column's other numbers, in unit or in decimal mark ({decimal or '.'}). "
+            "Correct it, or give decimal=."
+            if ANY_NUMBER.fullmatch(word) and any(map(str.isdigit, word))
+            else f"is not a number. Correct it, or make it a gap with missing={spell(words)}"
+            f"{otherwise and ', or '}{otherwise}."
+        )
+        refuse_any(is_stray, problem)
+    if decimal is None:
+        refuse_any(
+            cells.str.contains(",") & ~is_gap,
+            "could be thousands or a fraction. Give decimal=. or decimal=, to say which.",
+        )
+    return np.asarray(values.to_numpy()[positions])
+
+
+def read_categories(table: Table, name: str, known: Sequence[str] = ()) -> tuple[Array, list[str]]:
+    """Each cell's position among the categories, with NaN for gaps, and those categories.
+
+    They start with `known`, which a cell also matches if a spreadsheet or pandas would have
+    respelled it: 1 for 01, and True for TRUE.
+    """
+    positions, cells = pd.factorize(table.text(name))
+    gap_words = table.gap_words(name, among_numbers=is_numeric(table.columns[name]))
+    codes = {category: code for code, category in enumerate(known)}
+    by_value = {_value(category): code for category, code in codes.items()}
+    categories = list(known)
+    for cell in sorted(set(cells).difference(codes, gap_words)):
+        codes[cell] = by_value.get(_value(cell), len(categories))
+        if codes[cell] == len(categories):
+            categories.append(cell)
+    return np.array([codes.get(cell, np.nan) for cell in cells], float)[positions], categories
+
+
+def _value(cell: str) -> str | float:
+    if cell.lower() in ("true", "false"):
+        return cell.lower()
+    return number if (number := as_number(cell)) is not None and len(cell) < 16 else cell
+
+
+def is_id_name(name: str) -> bool:
+    return bool(_ID_NAME.fullmatch(name))
+
+
+def numbers_rows(table: Table, name: str, values: Array) -> bool:
+    """Whether a column of numbers only tells the rows apart."""
+    if len(values) < _FEWEST_TO_JUDGE or values[0] != np.round(values[0]):
+        return False
+    if values[-1] == values[0] + (len(values) - 1.0) and (np.diff(values) == 1).all():
+        is_first = name == next(iter(table.columns))
+        return bool(values[0] in (0, 1) or (is_first and not 1500 < values[0] < 2200))
+    if table.has_header and _ID_NAME_IF_DISTINCT.fullmatch(name) and len(values) >= 20:
+        # x0 is also the name of a measurement, but one that is seldom just the rows' numbers.
+        is_dense = name != "x0" or np.ptp(values) < 2 * len(values)
+        return bool(is_dense and (values % 1 == 0).all() and len(np.unique(values)) == len(values))
+    return False
+
+
+def is_mostly_distinct(codes: Array, categories: Sequence[str]) -> bool:
+    filled = np.count_nonzero(~np.isnan(codes))
+    return len(categories) >= _FEWEST_TO_JUDGE and 2 * len(categories) > filled

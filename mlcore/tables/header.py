@@ -1,0 +1,99 @@
+"""Where a table starts below any title, and whether its first row names the columns."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TypeAlias
+
+from mlcore.labels import as_number
+from mlcore.tables.numbers import ANY_NUMBER, GAP_IN_NUMBERS
+from mlcore.tables.options import FileOptions
+
+Row: TypeAlias = Sequence[str]
+# Of a wide table, the columns at either end are enough to judge by.
+_EDGE = 20
+
+
+def find_start(rows: Sequence[Row], options: FileOptions, known: Row) -> tuple[int, bool]:
+    """How many of these non-blank rows are a title, and whether the next one is a header.
+
+    `known` holds the names that the header is expected to have, if any.
+    """
+    width = usual_width(rows)
+    starts = [0]
+    if options.skip is None:
+        # Only a header vouches for the rows above it. Without one, a row that could be data stays.
+        full = next((i for i, row in enumerate(rows) if _is_full(row, width)), 0)
+        starts = [full, next((i for i, row in enumerate(rows) if not _is_title(row, width)), 0)]
+    if options.header is not None:
+        return starts[0 if options.header else -1], options.header
+    for start in starts:
+        if _has_names(rows[start], known) or _is_header(rows[start], rows[start + 1 :]):
+            return start, True
+    return starts[-1], False
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    counts = Counter(map(len, rows))
+    return max(counts, key=lambda width: (counts[width], width))
+
+
+def _is_full(row: Row, width: int) -> bool:
+    return len(row) >= width and 2 * sum(map(bool, row)) > width and not _is_comment(row)
+
+
+def _is_comment(row: Row) -> bool:
+    return row[0].startswith("# ")
+
+
+def _is_title(row: Row, width: int) -> bool:
+    is_lone_text = not any(row[1:]) and not ANY_NUMBER.fullmatch(row[0])
+    return _is_comment(row) or (width > 1 and is_lone_text)
+
+
+def _has_names(row: Row, known: Row) -> bool:
+    shared = set(row) & set(known)
+    return 2 * len(shared) > min(len(row), len(known)) and (
+        # Columns named 0, 1 and 2 must not turn a row of such values into a header.
+        len(set(row)) == len(row)
+    )
+
+
+def _is_header(first: Row, body: Sequence[Row]) -> bool:
+    """Weigh the cells that are unlike their column against those that are like it."""
+    body = [row for row in body if len(row) >= len(first)]
+    if not body:
+        return not any(ANY_NUMBER.fullmatch(cell) for cell in first)
+    words_over_numbers = new_words = known_words = 0
+    numbers = []
+    for position, cell in enumerate(first):
+        if _EDGE <= position < len(first) - _EDGE or cell in GAP_IN_NUMBERS:
+            continue
+        below = [row[position] for row in body if row[position] not in GAP_IN_NUMBERS]
+        if ANY_NUMBER.fullmatch(cell):
+            numbers.append(cell)
+        elif 2 * sum(bool(ANY_NUMBER.fullmatch(value)) for value in below) > len(below):
+            words_over_numbers += 1
+        elif cell in below:
+            known_words += 1
+        else:
+            new_words += 2 * len(set(below)) <= len(below)
+    if not numbers:
+        return words_over_numbers > 0 or known_words <= new_words
+    unlike = words_over_numbers + new_words
+    if words_over_numbers and unlike > len(numbers) + known_words:
+        return True
+    # Years, wavelengths or positions as names: a sequence that the next row does not repeat.
+    return not known_words and _is_sequence(first, unlike > 0) and not _is_sequence(body[0], True)
+
+
+def _is_sequence(row: Row, beside_a_name: bool) -> bool:
+    numbers = [number for cell in row if (number := as_number(cell)) is not None]
+    steps = {b - a for a, b in pairwise(numbers)}
+    if not steps or min(steps) <= 0:
+        return False
+    if beside_a_name and len(numbers) >= 8:
+        return True
+    if numbers[0] == 0:
+        return steps == {1} and len(numbers) + beside_a_name >= 3
+    return beside_a_name and steps == {1} and (len(numbers) >= 4 or 1900 <= numbers[0] <= 2100)

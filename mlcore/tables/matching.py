@@ -1,0 +1,101 @@
+"""Read further rows, for testing or prediction, with the columns that training had."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from mlcore.dataset import Array, Schema
+from mlcore.errors import InputError, listing
+from mlcore.tables.columns import read_categories, read_numbers
+from mlcore.tables.files import read_table
+from mlcore.tables.options import FileOptions, Missing
+from mlcore.tables.source import Expected
+from mlcore.tables.table import Table, without_unnamed_blanks
+
+# Images that never get this bright have a scale of their own, such as 0 to 16.
+_DIMMEST_8_BIT = 128
+
+
+@dataclass(frozen=True)
+class TableSchema(Schema):
+    """The schema of a table, with what it takes to read more rows the same way."""
+
+    layout: tuple[str, ...] = ()
+    """All the source's columns in order, to match a file without a header by position."""
+    has_header: bool = True
+    decimal: str | None = None
+    missing: Missing = None
+
+
+def read_like(path: Path, options: FileOptions, schema: TableSchema) -> Table:
+    def spelled(names: Sequence[str]) -> set[str]:
+        wanted = {schema.target, *schema.categories}
+        by_position = _names_by_position(len(names), schema) or names
+        pairs = zip(names, by_position, strict=True)
+        return {name for name, other in pairs if name in wanted or other in wanted}
+
+    if options.missing is None:
+        options = replace(options, missing=schema.missing)
+    return read_table(path, options, Expected(spelled, schema.layout, schema.decimal))
+
+
+def match_columns(table: Table, schema: TableSchema, needed: Sequence[str]) -> Table:
+    """Give the columns the names that they had in training, or refuse if any is lacking."""
+    table = replace(table, decimal=table.decimal or schema.decimal)
+    has_names = table.has_header and (schema.has_header or set(needed) <= set(table.columns))
+    if not has_names:
+        table = without_unnamed_blanks(table, len(schema.layout))
+        names = _names_by_position(len(table.columns), schema)
+        if names is None:
+            raise InputError(
+                f"{table.source} has {len(table.columns)} columns and no names to match them by. "
+                f"Give the {len(schema.layout)} of training, in order: {listing(schema.layout)}."
+            )
+        table = _renamed(table, dict(zip(table.columns, names, strict=True)))
+    else:
+        absent = {name.casefold(): name for name in needed if name not in table.columns}
+        spare = [name for name in table.columns if name not in schema.layout]
+        table = _renamed(table, {name: absent.get(name.casefold(), name) for name in spare})
+    if lacking := [name for name in needed if name not in table.columns]:
+        raise InputError(
+            f"{table.source} lacks the column{'s' * (len(lacking) > 1)} {listing(lacking)}, "
+            f"which training had. It has: {listing(table.columns)}."
+        )
+    if isinstance(table.missing, Mapping):
+        present = {key: words for key, words in table.missing.items() if key in table.columns}
+        table = replace(table, missing=present)
+    return table
+
+
+def read_inputs(table: Table, schema: Schema) -> tuple[list[Array], dict[str, list[str]]]:
+    """The schema's columns with their training types, and its categories plus any new ones."""
+    columns, categories = [], {}
+    for name in schema.columns:
+        if name in schema.categories:
+            values, categories[name] = read_categories(table, name, schema.categories[name])
+        else:
+            values = read_numbers(table, name)
+        columns.append(values)
+    return columns, categories
+
+
+def _names_by_position(width: int, schema: TableSchema) -> Sequence[str] | None:
+    without_target = [name for name in schema.layout if name != schema.target]
+    orders = (schema.layout, without_target, schema.columns)
+    return next((names for names in orders if len(names) == width), None)
+
+
+def _renamed(table: Table, names: Mapping[str, str]) -> Table:
+    return replace(table, columns={names.get(old, old): c for old, c in table.columns.items()})
+
+
+def stack(columns: Sequence[Array], schema: Schema) -> Array:
+    """The columns as a matrix of floats, or of bytes if they are the pixels of 8-bit images."""
+    by_column = np.array(columns)
+    if schema.image_shape and by_column.min() >= 0 and _DIMMEST_8_BIT <= by_column.max() <= 255:
+        pixels = by_column.astype(np.uint8)
+        if by_column.dtype.kind != "f" or (pixels == by_column).all():
+            return np.ascontiguousarray(pixels.T)
+    return np.ascontiguousarray(by_column.T, np.float64)

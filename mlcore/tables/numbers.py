@@ -1,0 +1,51 @@
+"""Numbers as people write them: 1.5, 1,5, 1,234.5, 1 234,5, $3 and 40%."""
+
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+
+GAP_IN_NUMBERS = (
+    *("", "?", "-", "--", "\N{EN DASH}", "\N{EM DASH}", ".", "\\N", "<NA>", "#N/A"),
+    *("NA", "na", "N/A", "n/a", "n.a.", "NaN", "nan", "NAN"),
+    *("NULL", "null", "Null", "None", "none"),
+)
+_MINUS = "\N{MINUS SIGN}"
+_SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
+_UNITS = "$€£¥%"
+_GROUPING = {
+    decimal: f"[{mark}'\N{RIGHT SINGLE QUOTATION MARK}{_SPACES}]"
+    for decimal, mark in {".": ",", ",": "."}.items()
+}
+
+
+def _pattern(decimal: str) -> str:
+    grouped = f"[1-9][0-9]{{0,2}}(?:{_GROUPING[decimal]}[0-9]{{3}})+"
+    digits = f"(?:(?:[0-9]+|{grouped})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
+    unit = f"[{_SPACES}]?[{_UNITS}][{_SPACES}]?"
+    sign = f"[-+{_MINUS}]?"
+    return f"(?:{sign}{unit}|{unit}{sign}|{sign}){digits}(?:[eE][-+]?[0-9]+)?(?:{unit})?"
+
+
+_WITH_DECIMAL = {decimal: re.compile(_pattern(decimal)) for decimal in ".,"}
+ANY_NUMBER = re.compile(f"{_pattern('.')}|{_pattern(',')}|[-+]?(?i:inf|infinity)")
+
+
+def guess_decimal(cells: Iterable[str]) -> str | None:
+    """The decimal mark that these cells prove, if any: 1,5 does, and 1,234 does not."""
+    lead = sum(
+        bool(_WITH_DECIMAL[","].fullmatch(cell)) - bool(_WITH_DECIMAL["."].fullmatch(cell))
+        for cell in cells
+        if "," in cell or "." in cell
+    )
+    return None if lead == 0 else "," if lead > 0 else "."
+
+
+def parse_numbers(cells: pd.Series, decimal: str) -> pd.Series:
+    """Each cell's number, or NaN. A unit is dropped only where it is the column's usual one."""
+    cells = cells.where(cells.str.fullmatch(_WITH_DECIMAL[decimal].pattern))
+    if cells.str.contains(f"[{_UNITS}]").any():
+        units = cells.str.replace(f"[^{_UNITS}]", "", regex=True)
+        cells = cells.where(units == units.mode()[0])
+    plain = cells.str.replace(f"{_GROUPING[decimal]}|[{_UNITS}]", "", regex=True)
+    return plain.str.replace(decimal, ".").str.replace(_MINUS, "-").astype("float64")

@@ -1,0 +1,97 @@
+"""A file's bytes and text, within the limits, and what its reader is told to expect."""
+
+import bz2
+import gzip
+import io
+import lzma
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import chardet
+import numpy as np
+
+from mlcore.errors import InputError
+from mlcore.tables.limits import check_bytes
+
+_DECOMPRESSORS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+# Among all encodings, a few accented letters are too little to tell the code pages apart.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_BLOCK = 2**24
+
+
+@dataclass(frozen=True)
+class Expected:
+    """What is known about a table before it is read."""
+
+    spelled: Callable[[Sequence[str]], set[str]]
+    """Given the columns' names, those whose cells must keep their spelling, such as 01."""
+    names: Sequence[str] = ()
+    decimal: str | None = None
+
+
+def format_suffix(path: Path) -> str:
+    """The extension that names the format: `.csv` for `iris.CSV.gz`."""
+    is_compressed = path.suffix.lower() in _DECOMPRESSORS
+    return (Path(path.stem) if is_compressed else path).suffix.lower()
+
+
+def read_bytes(path: Path, most: int) -> bytes:
+    check_bytes(path.name, path.stat().st_size, most)
+    decompress = _DECOMPRESSORS.get(path.suffix.lower())
+    if decompress is None:
+        return path.read_bytes()
+    with decompress(path) as file:
+        # Measured before any of it is kept, so that a refusal costs no memory.
+        while file.read(_BLOCK):
+            check_bytes(path.name, file.tell(), most)
+        file.seek(0)
+        return bytes(file.read())
+
+
+@dataclass(frozen=True)
+class TextFile:
+    name: str
+    encoding: str
+    content: Path | bytes
+    """The path where pandas can read it directly, which it does in parallel."""
+    line_ends: int
+
+    @classmethod
+    def read(cls, path: Path, encoding: str | None, most: int) -> Self:
+        data = read_bytes(path, most)
+        if encoding is None:
+            found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+            encoding = (found["encoding"] or "ascii").lower().replace("ascii", "utf-8")
+        try:
+            io.TextIOWrapper(io.BytesIO(), encoding)
+        except LookupError:
+            raise InputError(f"encoding={encoding} is unknown; try utf-8 or cp1252.") from None
+        is_plain = path.is_file() and path.suffix.lower() not in _DECOMPRESSORS
+        file = cls(path.name, encoding, path if is_plain else data, _count_line_ends(data))
+        if "\0" in next(file.lines(), ""):
+            raise InputError(f"{path.name} is not text in the encoding {encoding}.")
+        return file
+
+    def open(self) -> Path | io.BytesIO:
+        return self.content if isinstance(self.content, Path) else io.BytesIO(self.content)
+
+    def lines(self) -> Iterator[str]:
+        source = self.open()
+        binary = source.open("rb") if isinstance(source, Path) else source
+        with io.TextIOWrapper(binary, self.encoding) as text:
+            yield text.readline().removeprefix("\ufeff")
+            yield from text
+
+
+def _count_line_ends(data: bytes) -> int:
+    end = ord("\n" if b"\n" in data else "\r")
+    codes = np.frombuffer(data, np.uint8)
+    return sum(
+        int(np.count_nonzero(codes[i : i + _BLOCK] == end)) for i in range(0, len(data), _BLOCK)
+    )
