@@ -1,22 +1,85 @@
-"""The Python API."""
+"""The Python API: the command's arguments in, `Result`s out."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
 from typing import Any
 
+from mlcore.config.planning import plan, read_request
 from mlcore.context import Context
 from mlcore.dataset import Dataset, Schema
-from mlcore.declaration import Kind
+from mlcore.declaration import KINDS, Kind
+from mlcore.engine.folds import as_evaluation
+from mlcore.errors import InputError, RunFailed, suggest
+from mlcore.execution.conducting import conclude, conduct
+from mlcore.loading import as_dataset
+from mlcore.memory import python_arguments
 from mlcore.plugins import load_plugins
+from mlcore.result import Result
+from mlcore.tracking.sharing import shared_courier
+
+
+def run(*overrides: str, data: Any = None, **values: Any) -> Result:
+    """Run one experiment: `run("model=knn", "k=4")`, or `run(model="knn", k=4)`.
+
+    `data` replaces the dataset: an `(X, y)` pair, a `Dataset`, or a DataFrame, whose last column
+    is the target unless `target` names another. A mistake raises `InputError`; any other failure
+    is stored, then raised as `RunFailed`.
+    """
+    (result,) = _conduct(overrides, data, values, sweep=False)
+    if result.status == "failed":
+        raise RunFailed(f"{result.error} (the traceback is in {result.dir})")
+    return result
+
+
+def sweep(*overrides: str, data: Any = None, **values: Any) -> list[Result]:
+    """Run a sweep: `sweep("model=knn,svm", "k=1,3")`, or `sweep(k=[1, 3])`.
+
+    Results come in job order. A job that failed has `status == "failed"` and no metrics.
+    """
+    return _conduct(overrides, data, values, sweep=True)
+
+
+def _conduct(
+    texts: Sequence[str], data: Any, values: Mapping[str, Any], sweep: bool
+) -> list[Result]:
+    plugins = load_plugins()
+    arguments = python_arguments(texts, data, values, plugins.registry)
+    request = read_request(arguments, plugins.registry, sweep)
+    jobs = plan(request)
+    if len(jobs) > 1 and not sweep:
+        raise InputError(f"This preset is a sweep of {len(jobs)} jobs; call mlcore.sweep.")
+    options = jobs[0].config
+    with shared_courier(options["tracking"] == "mlflow") as courier:
+        conducted = conduct(request, jobs, plugins, courier)
+        conclude(conducted, options, plugins.registry, courier)
+    return conducted.results
 
 
 def component(
     kind: Kind, name: str, /, *, seed: int = 0, data: Dataset | None = None, **parameters: Any
 ) -> Any:
+    """Build one component: `component("model", "knn", k=4)` is a scikit-learn estimator.
+
+    A feature step is a transformer, a dataset a `Dataset`, and an evaluator, given `data`, an
+    `Evaluation`. What a component would learn from the dataset comes from `data`, or from
+    keywords named after the fields of `Schema`, such as `task="regression"`.
+    """
+    if kind not in KINDS:
+        raise InputError(f"{kind!r} is no kind of component. {suggest(kind, KINDS)}")
     registry = load_plugins().registry
     found = registry.get(kind, name)
     described = {
-        key: parameters.pop(key)
-        for key in list(parameters)
-        if key in Schema.__dataclass_fields__ and key not in found.settings
+        field.name: parameters.pop(field.name)
+        for field in fields(Schema)
+        if field.name in parameters and field.name not in found.settings
     }
-    schema = data.schema if data else Schema(**{"task": found.traits.tasks[0], **described})
-    return Context(registry, seed, schema).build(kind, {"name": name, **parameters}, data)
+    schema = data.schema if data else Schema(task=found.traits.tasks[0])
+    if "data" in found.arguments and data is None:
+        raise InputError(
+            f"{kind} {name} needs rows to work on: pass data=mlcore.make_dataset(X, y)."
+        )
+    context = Context(registry, seed, replace(schema, **described))
+    built = context.build(kind, {"name": name, **parameters}, data)
+    if kind == "dataset":
+        return as_dataset(built, context)
+    return as_evaluation(built) if kind == "evaluator" else built

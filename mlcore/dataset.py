@@ -93,6 +93,10 @@ class Dataset:
         digest = hashlib.sha256(json.dumps([asdict(self.schema), self.X.dtype.str]).encode())
         for array in (self.X, self.y, self.rows, self.is_test):
             digest.update(np.ascontiguousarray(array).data)
+        # Unused columns count because an evaluator may group rows by them.
+        for values in self.unused.values():
+            is_text = values.dtype == object
+            digest.update(repr(values.tolist()).encode() if is_text else values.tobytes())
         return digest.hexdigest()[:32]
 
     def labels(self, y: Array) -> Array:
@@ -109,6 +113,9 @@ class Dataset:
             is_test=self.is_test[keep],
             unused={name: values[keep] for name, values in self.unused.items()},
         )
+
+    def with_notes(self, notes: Sequence[str]) -> Self:
+        return replace(self, notes=(*self.notes, *notes)) if notes else self
 
     def without(self, columns: Sequence[str]) -> Self:
         """The same rows with the named input columns moved to `unused`."""

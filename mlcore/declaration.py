@@ -1,14 +1,15 @@
 """A component's declaration, read from the signature of the function or class that builds it."""
 
 import inspect
-import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
 
+from mlcore.dataset import Task
 from mlcore.errors import InputError, suggest
+from mlcore.spelling import spell
 from mlcore.values import alternatives, conform, type_name
 
 Kind: TypeAlias = Literal["dataset", "features", "model", "evaluator"]
@@ -35,12 +36,12 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Traits:
-    tasks: tuple[str, ...] = ("classification", "regression")
+    tasks: tuple[Task, ...] = ("classification", "regression")
     scale_matters: bool = False
 
 
 def traits(
-    *, tasks: Sequence[str] = Traits.tasks, scale_matters: bool = False
+    *, tasks: Sequence[Task] = Traits.tasks, scale_matters: bool = False
 ) -> Callable[[_Factory], _Factory]:
     """Declare which tasks a component serves, and whether a model needs comparable columns."""
 
@@ -91,23 +92,6 @@ class Setting:
         )
 
 
-def spell(value: Any) -> str:
-    """A config value as it is typed on the command line."""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, list | tuple):
-        return f"[{','.join(map(_spell_item, value))}]"
-    if isinstance(value, Mapping):
-        return "{" + ",".join(f"{key}:{_spell_item(item)}" for key, item in value.items()) + "}"
-    return json.dumps(value, default=str)
-
-
-def _spell_item(value: Any) -> str:
-    if isinstance(value, str) and not value.replace("_", "").replace(".", "").isalnum():
-        return "'" + value.replace("'", "\\'") + "'"
-    return spell(value)
-
-
 @dataclass(frozen=True)
 class Component:
     """A named factory. `kind` is the config section that holds its parameters."""
@@ -116,6 +100,8 @@ class Component:
     name: str
     factory: Callable[..., Any]
     provider: str = "mlcore"
+    package: str = "mlcore"
+    """The top-level module of the plugin that announced it."""
 
     @property
     def summary(self) -> str:
@@ -137,7 +123,7 @@ class Component:
             name: _read_setting(name, hints.get(name, Any), argument.default)
             for name, argument in self.arguments.items()
             if name not in _SUPPLIED
-            and argument.kind not in (argument.VAR_KEYWORD, argument.VAR_POSITIONAL)
+            and argument.kind in (argument.POSITIONAL_OR_KEYWORD, argument.KEYWORD_ONLY)
         }
 
     def check(self, values: Mapping[str, Any], path: str | None = None) -> dict[str, Any]:
@@ -152,14 +138,14 @@ class Component:
             for name, setting in self.settings.items()
         }
 
-    def call(self, values: Mapping[str, Any], **supplied: Any) -> Any:
+    def call(self, values: Mapping[str, Any], *positional: Any, **supplied: Any) -> Any:
         """Call the factory with checked values, and with whichever of `supplied` it asks for."""
         arguments = {name: value for name, value in supplied.items() if name in self.arguments}
         for name, setting in self.settings.items():
             value = values[name]
             is_path = isinstance(value, str) and Path in alternatives(setting.annotation)
             arguments[name] = Path(value) if is_path else value
-        return self.factory(**arguments)
+        return self.factory(*positional, **arguments)
 
 
 def _read_setting(name: str, hint: Any, default: Any) -> Setting:

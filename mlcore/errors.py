@@ -1,4 +1,4 @@
-"""The one error that means "the user can fix this", and how its messages are worded."""
+"""The errors that users see, and how their messages are worded."""
 
 import difflib
 from collections.abc import Iterable
@@ -13,6 +13,10 @@ class InputError(ValueError):
     """
 
 
+class RunFailed(RuntimeError):
+    """A run from Python failed for a reason other than its input; it is stored as failed."""
+
+
 def listing(names: Iterable[object], most: int = _MOST_LISTED) -> str:
     """Join names with commas, cutting a long list short."""
     texts = [str(name) for name in names]
@@ -20,14 +24,14 @@ def listing(names: Iterable[object], most: int = _MOST_LISTED) -> str:
     return ", ".join(texts[:most]) + more
 
 
-def suggest(given: object, options: Iterable[str]) -> str:
+def suggest(given: object, options: Iterable[str], most: int = _MOST_LISTED) -> str:
     """End an error message with the option nearest to `given`, if any is near, and the choices."""
     by_folded = {option.casefold(): option for option in options}
     if not by_folded:
         return "There are none to choose from."
     near = difflib.get_close_matches(str(given).casefold(), by_folded, n=1)
     hint = f"Did you mean {by_folded[near[0]]}? " if near else ""
-    return f"{hint}Choose from: {listing(by_folded.values())}."
+    return f"{hint}Choose from: {listing(by_folded.values(), most)}."
 
 
 def describe_error(error: BaseException) -> str:

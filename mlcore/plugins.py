@@ -42,7 +42,7 @@ def load_plugins() -> Plugins:
     for provider, load in _providers(registry):
         try:
             plugin = load()
-            components = list(_announced(plugin, provider, manager))
+            components = _announced(plugin, provider)
         except (Exception, SystemExit) as error:
             registry.broken[provider] = describe_error(error)
             continue
@@ -80,28 +80,24 @@ def _import_file(path: Path) -> ModuleType:
     return sys.modules[name]
 
 
-def _announced(plugin: object, provider: str, manager: pluggy.PluginManager) -> Iterator[Component]:
+def _announced(plugin: object, provider: str) -> list[Component]:
     """Ask one plugin alone, so that its components and its failures carry its name."""
-    alone = pluggy.PluginManager(manager.project_name)
+    alone = pluggy.PluginManager("mlcore")
     alone.register(plugin)
+    module = plugin.__name__ if isinstance(plugin, ModuleType) else plugin.__module__
+    found = []
+
+    def register(kind: str, factory: Callable[..., Any], name: str | None = None) -> None:
+        package = module.partition(".")[0]
+        component = Component(kind, name or factory.__name__, factory, provider, package)
+        if "name" in component.settings:
+            raise InputError(f"{kind} {component.name} cannot call a parameter 'name'")
+        found.append(component)
+
     for hook, kind in _KIND_BY_HOOK.items():
-        found: list[Component] = []
         if hasattr(alone.hook, hook):
-            getattr(alone.hook, hook)(register=partial(_collect, found, kind, provider))
-        yield from found
-
-
-def _collect(
-    found: list[Component],
-    kind: str,
-    provider: str,
-    factory: Callable[..., Any],
-    name: str | None = None,
-) -> None:
-    component = Component(kind, name or factory.__name__, factory, provider)
-    if "name" in component.settings:
-        raise InputError(f"{kind} {component.name} cannot call a parameter 'name'")
-    found.append(component)
+            getattr(alone.hook, hook)(register=partial(register, kind))
+    return found
 
 
 def _register_hooks(manager: pluggy.PluginManager, plugin: object, provider: str) -> None:

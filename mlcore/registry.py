@@ -1,7 +1,7 @@
 """The components that the loaded plugins announced, by kind and name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mlcore.declaration import Component, Kind
@@ -26,6 +26,10 @@ class Registry:
 
     def components(self, kind: str) -> list[Component]:
         return [found for key, found in sorted(self._components.items()) if key[0] == kind]
+
+    def without(self, kind: str) -> "Registry":
+        kept = {key: found for key, found in self._components.items() if key[0] != kind}
+        return replace(self, _components=kept)
 
     def get(self, kind: str, name: str) -> Component:
         if (kind, name) not in self._components:

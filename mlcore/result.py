@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from mlcore.declaration import spell
 from mlcore.errors import InputError
 from mlcore.predictions import Predictions
+from mlcore.spelling import spell
 
 FORMAT_VERSION = 1
 
@@ -36,7 +36,7 @@ class Result:
     evaluation: dict[str, Any] = field(default_factory=dict)
     """description, on_training_rows, is_curve, and a fingerprint of the splits."""
     features: dict[str, Any] = field(default_factory=dict)
-    """chosen_by (the step that picked `config["features"]`, or None) and width."""
+    """chosen_by: the step that picked `config["features"]`, or None."""
     tuned: list[dict[str, Any]] = field(default_factory=list)
     """The parameter values that inner tuning chose in each split."""
     sweep: str | None = None

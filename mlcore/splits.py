@@ -18,6 +18,10 @@ class Split:
     scored: bool = True
     """Whether this split counts towards the headline metrics and `predictions.csv`."""
 
+    def __post_init__(self) -> None:
+        for side in ("train", "test"):
+            object.__setattr__(self, side, np.asarray(getattr(self, side)))
+
 
 class _EachRowLeftOut(Sequence[Split]):
     """The n splits of leave-one-out, made on demand because together they hold n² positions."""

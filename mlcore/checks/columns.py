@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from mlcore.dataset import Array, Dataset, Schema
-from mlcore.declaration import spell
+from mlcore.spelling import spell
 from mlcore.errors import listing
 
 _SAMPLE_CELLS = 200_000

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from mlcore.dataset import Array, Dataset
-from mlcore.declaration import spell
+from mlcore.spelling import spell
 from mlcore.errors import listing
 from mlcore.splits import Evaluation
 

@@ -1,0 +1,70 @@
+"""The entry point: pick the command, and turn its outcome into an exit status.
+
+Imports wait until they are needed, because start-up is most of a small experiment's time.
+"""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+
+from mlcore.errors import InputError, suggest
+from mlcore.interrupts import INTERRUPTED, exit_if_interrupt_is_ignored
+from mlcore.terminal import tell
+
+COMMANDS = {
+    "explore": "describe a dataset, in the terminal and as explore.html",
+    "report": "write report.html for a run or a sweep",
+    "compare": "rank runs and say which differences are real",
+    "predict": "apply a saved model to a file",
+    "rerun": "repeat a stored run and say whether it reproduces",
+    "ui": "start the MLflow UI",
+    "sync": "send MLflow the stored runs that it lacks",
+    "plugins": "list every component with its parameters",
+    "new-plugin": "create a plugin project",
+    "completion": "print a shell completion script",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit status: 0 done, 1 a run failed, 2 wrong configuration or input, 130 interrupted."""
+    # Imports make many objects and no garbage; rarer collections make them 40% quicker.
+    gc.set_threshold(200_000, 20, 100)
+    exit_if_interrupt_is_ignored()
+    try:
+        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+        return status
+    except InputError as error:
+        tell(f"Error: {error}")
+        return 2
+    except KeyboardInterrupt:
+        tell("Interrupted. Finished runs are stored; add resume=true to do only the rest.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough; Python would complain again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        tell(f"Error: {error}. Runs that had finished are stored.")
+        return 1
+    finally:
+        # Spares the collection at exit.
+        gc.freeze()
+
+
+def _dispatch(argv: list[str]) -> int:
+    word = argv[0] if argv else ""
+    if word in COMMANDS:
+        from mlcore.commands.arguments import run_subcommand
+
+        return run_subcommand(word, argv[1:])
+    if word == "help" or {"-h", "--help"} & set(argv):
+        from mlcore.commands.help import show_help
+
+        return show_help(COMMANDS, [a for a in argv if a not in ("help", "-h", "--help")])
+    if word.replace("-", "").isalpha() and not word.startswith("-") and argv[1:2] != ["="]:
+        raise InputError(f"{word!r} is neither key=value nor a command. {suggest(word, COMMANDS)}")
+    from mlcore.commands.experiment import run_experiment
+
+    return run_experiment(argv)

@@ -1,0 +1,16 @@
+"""Load plugins for a command."""
+
+import sys
+from contextlib import redirect_stdout
+
+from mlcore.plugins import Plugins, load_plugins
+from mlcore.terminal import tell
+
+
+def plugins_for_command() -> Plugins:
+    """Load plugins, naming any that were skipped."""
+    with redirect_stdout(sys.stderr):
+        plugins = load_plugins()
+    for provider, reason in plugins.registry.broken.items():
+        tell(f"Skipped the plugin {provider}: {reason}")
+    return plugins

@@ -1,0 +1,19 @@
+from mlcore.commands.arguments import RUNS, RunsDir
+from mlcore.storage.store import RunStore
+from mlcore.terminal import show, tell
+from mlcore.tracking.courier import Courier
+
+
+def command(*, runs_dir: RunsDir = RUNS) -> int:
+    """Send MLflow the stored runs that it lacks: its own database, or MLFLOW_TRACKING_URI."""
+    if not RunStore(runs_dir).ids():
+        show(f"There are no runs in {runs_dir}.")
+        return 0
+    with Courier() as courier:
+        courier.send("sync", runs_dir)
+        sent, problem = courier.wait()
+    if problem:
+        tell(f"Stopped after {sent:,} runs: {problem}")
+        return 1
+    show(f"Sent {sent:,} run{'' if sent == 1 else 's'}; MLflow is up to date.")
+    return 0

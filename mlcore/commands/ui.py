@@ -1,0 +1,49 @@
+import os
+import socket
+import sys
+from typing import Annotated
+
+from mlcore.commands.arguments import RUNS, RunsDir
+from mlcore.declaration import Parameter
+from mlcore.errors import InputError
+from mlcore.storage.store import RunStore
+from mlcore.terminal import show
+from mlcore.tracking.courier import Courier, mlflow_environment
+from mlcore.tracking.database import artifact_uri, database_uri, server_uri
+
+_HOST = "127.0.0.1"
+
+
+def command(
+    *,
+    runs_dir: RunsDir = RUNS,
+    port: Annotated[int, Parameter("the port to serve on", minimum=1, maximum=65535)] = 5000,
+) -> int:
+    """Start the MLflow UI on these runs, for this machine only. Ctrl-C stops it."""
+    store = server_uri()
+    if store and store.startswith(("http:", "https:")):
+        show(f"Runs go to the server in MLFLOW_TRACKING_URI, which has its own UI: {store}")
+        return 0
+    _require_free(port)
+    if not store:
+        RunStore(runs_dir).find()
+        with Courier() as courier:
+            courier.send("sync", runs_dir)
+            courier.finish()
+    show(f"The MLflow UI is starting at http://{_HOST}:{port}")
+    sys.stdout.flush()
+    server = [sys.executable, "-P", "-m", "mlflow", "server", "--host", _HOST, "--port", str(port)]
+    server += ["--workers", "1", "--backend-store-uri", store or database_uri(runs_dir)]
+    server += ["--no-serve-artifacts", "--default-artifact-root", artifact_uri(runs_dir)]
+    # MLflow's job runners serve features that mlcore does not use, at several processes' cost.
+    environment = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", **mlflow_environment()}
+    return os.execve(sys.executable, server, environment)
+
+
+def _require_free(port: int) -> None:
+    try:
+        socket.create_server((_HOST, port)).close()
+    except OSError as error:
+        raise InputError(
+            f"port={port} cannot be used ({os.strerror(error.errno or 0)}). Try another."
+        ) from None

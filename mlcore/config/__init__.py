@@ -1,0 +1,1 @@
+"""From arguments to a plan: the full, valid config of every job."""

@@ -1,0 +1,29 @@
+"""Where YAML configs are found."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from mlcore.declaration import KINDS
+from mlcore.registry import Registry
+
+GROUPS = (*KINDS, "experiment")
+
+
+def config_folders(extra: Sequence[Path] = ()) -> list[Path]:
+    """Ours first, so that an unrelated `./conf/config.yaml` cannot replace our own."""
+    package = Path(__file__).parents[1]
+    # A wheel holds the folder inside the package; a checkout holds it beside.
+    ours = package / "conf" if (package / "conf").is_dir() else package.parent / "conf"
+    folders = (folder.resolve() for folder in (ours, *extra, Path("conf")))
+    return [folder for folder in dict.fromkeys(folders) if folder.is_dir()]
+
+
+def yaml_options(group: str, folders: Sequence[Path]) -> dict[str, Path]:
+    """The files that are options of a group, by name."""
+    files = (file for folder in reversed(folders) for file in (folder / group).glob("*.yaml"))
+    return dict(sorted({file.stem: file for file in files}.items()))
+
+
+def group_options(group: str, registry: Registry, folders: Sequence[Path]) -> list[str]:
+    components = [component.name for component in registry.components(group)]
+    return list(dict.fromkeys([*components, *yaml_options(group, folders)]))

@@ -1,0 +1,197 @@
+"""`key=value` arguments. A value is read by its declared type, so text needs no Hydra quoting."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mlcore.errors import InputError
+from mlcore.spelling import spell
+from mlcore.values import alternatives, conform, item_type
+
+MOST_JOBS = 10_000
+_FUNCTION = re.compile(r"(range|sort|shuffle|interval|tag|int|float|str|bool)\(.*\)")
+_CHOICE = re.compile(r"choice\((.*)\)")
+_QUOTED = re.compile(r"""'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)\"""")
+
+
+@dataclass(frozen=True)
+class Override:
+    key: str
+    value: Any
+    """Text as typed, or any value when `is_text` is false."""
+    is_text: bool = True
+    optional: bool = False
+    """Dropped, not refused, when no chosen component owns the key."""
+
+    @classmethod
+    def parse(cls, argument: str, optional: bool = False) -> "Override":
+        key, equals, text = argument.partition("=")
+        if key.startswith("~hydra"):
+            return cls(key, text)
+        if not (key and equals) or key.startswith("~"):
+            raise InputError(f"{argument!r} is not key=value; leave no space around the = sign.")
+        return cls(key if is_for_hydra(key) else key.lstrip("+"), text, optional=optional)
+
+    @classmethod
+    def of(cls, key: str, value: Any) -> "Override":
+        """From a Python value, NumPy's included."""
+        return cls(key, value.tolist() if isinstance(value, np.ndarray) else value, is_text=False)
+
+    def __str__(self) -> str:
+        if self.key.startswith("~") and not self.value:
+            return self.key
+        return f"{self.key}={spell(_plain(self.value))}"
+
+    @property
+    def is_sweep(self) -> bool:
+        """Whether Hydra's own grammar reads the value as several, or as an interval."""
+        parsed = _parse_with_hydra(self.value) if self.is_text else None
+        return parsed is not None and bool(parsed.is_sweep_override())
+
+    def at_ends(self) -> "Override":
+        """Cut a sweep down to the ends of an interval, or the start of a range."""
+        parsed = _parse_with_hydra(self.value) if self.is_sweep else None
+        if parsed and parsed.is_interval_sweep():
+            return replace(self, value=f"{parsed.value().start},{parsed.value().end}")
+        if parsed and parsed.is_range_sweep():
+            return replace(self, value=str(parsed.value().start))
+        return self
+
+    def values(self, annotation: Any, sweeping: bool) -> list[Any]:
+        """Every value that this override gives a key of the declared type."""
+        if self.is_text:
+            values = (_read(text, annotation) for text in self._choices(annotation, sweeping))
+        elif sweeping and self._holds_several(annotation):
+            values = (_plain(value) for value in self.value)
+        else:
+            return [_plain(self.value)]
+        found = list(islice(values, MOST_JOBS + 1))
+        if not found:
+            raise InputError(f"{self} gives no values.")
+        if len(found) > MOST_JOBS:
+            raise InputError(
+                f"{self.key} has more than {MOST_JOBS:,} values, the limit of a sweep."
+            )
+        return found
+
+    def _holds_several(self, annotation: Any) -> bool:
+        """A Python list is a sweep, unless the key takes a list and this is no list of lists."""
+        if not isinstance(self.value, list | tuple | range):
+            return False
+        nested = self.value and all(isinstance(item, list | tuple) for item in self.value)
+        return item_type(annotation) is None or bool(nested)
+
+    def _choices(self, annotation: Any, sweeping: bool) -> Iterator[str]:
+        text = self.value
+        if choice := _CHOICE.fullmatch(text):
+            pieces = iter(_split(choice[1]))
+        elif _FUNCTION.fullmatch(text) and (expanded := self._expand(annotation)):
+            pieces = expanded
+        else:
+            split = _split(text)
+            # A comma can be part of a text: `sep=,`, or a file name.
+            whole = not sweeping or "" in split or os.path.exists(os.path.expanduser(text))  # noqa: PTH111
+            if len(split) == 1 or (_takes_text(annotation) and whole):
+                return iter([text])
+            pieces = iter(split)
+        if sweeping:
+            return pieces
+        if item_type(annotation) is None:
+            raise InputError(f"{self} gives several values. Add -m to run a sweep over them.")
+        return iter([f"[{','.join(islice(pieces, MOST_JOBS + 1))}]"])
+
+    def _expand(self, annotation: Any) -> Iterator[str] | None:
+        """The values of one of Hydra's sweep functions; None if the text is no sweep."""
+        parsed = _parse_with_hydra(self.value)
+        if parsed is None and not _takes_text(annotation):
+            raise InputError(
+                f"{self} cannot be read. A range is written range(1,10) or range(1,10,2)."
+            )
+        if parsed is None or not parsed.is_sweep_override():
+            return None
+        if not parsed.is_discrete_sweep():
+            raise InputError(f"{self} needs a sweeper that samples: add hydra/sweeper=optuna.")
+        return self._iterate(parsed)
+
+    def _iterate(self, parsed: Any) -> Iterator[str]:
+        try:
+            yield from parsed.sweep_string_iterator()
+        except Exception as error:
+            raise InputError(f"{self} cannot be read: {error}") from None
+
+
+def is_for_hydra(key: str) -> bool:
+    return key.lstrip("+~").startswith(("hydra.", "hydra/"))
+
+
+def _takes_text(annotation: Any) -> bool:
+    return any(option in (str, Path) for option in alternatives(annotation))
+
+
+def _read(text: str, annotation: Any) -> Any:
+    items = item_type(annotation)
+    if items is not None and text.startswith("[") and text.endswith("]"):
+        return [_read(piece, items) for piece in _split(text[1:-1]) if piece]
+    if quoted := _QUOTED.fullmatch(text):
+        return re.sub(r"""\\(['"])""", r"\1", quoted[quoted.lastindex or 1])
+    if text == "null" and (annotation is Any or type(None) in alternatives(annotation)):
+        return None
+    declared = [*alternatives(annotation), *(alternatives(items) if items else ())]
+    if not any(option in (str, Path) for option in declared):
+        return _typed(text)
+    # Text keeps its spelling (`01`, `1e3`, `true`) unless another declared type reads it exactly.
+    for option in declared:
+        if option in (int, float, bool):
+            try:
+                value = conform(_typed(text), option)
+            except TypeError:
+                continue
+            if option is not int or str(value) == text:
+                return value
+    return text
+
+
+def _typed(text: str) -> Any:
+    if re.fullmatch(r"[1-9]\d{0,17}|0", text):
+        return int(text)
+    parsed = _parse_with_hydra(text) if text else None
+    return text if parsed is None or parsed.is_sweep_override() else parsed.value()
+
+
+def _parse_with_hydra(text: str) -> Any:
+    from hydra.core.override_parser.overrides_parser import OverridesParser
+    from hydra.errors import HydraException
+
+    try:
+        return OverridesParser.create().parse_override(f"key={text}")
+    except HydraException:
+        return None
+
+
+def _split(text: str) -> list[str]:
+    """Split at the commas outside brackets and quotes."""
+    pieces, depth = [""], 0
+    for token in re.finditer(rf"(?<![^\s,:\[({{])(?:{_QUOTED.pattern})|.", text, re.DOTALL):
+        depth += (token[0] in ("(", "[", "{")) - (token[0] in (")", "]", "}"))
+        if token[0] == "," and depth <= 0:
+            pieces.append("")
+        else:
+            pieces[-1] += token[0]
+    return [piece.strip() for piece in pieces]
+
+
+def _plain(value: Any) -> Any:
+    """A Python value in the types that a stored config can hold."""
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        return [_plain(item) for item in value]
+    return os.fspath(value) if isinstance(value, os.PathLike) else value

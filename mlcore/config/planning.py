@@ -1,0 +1,222 @@
+"""Expand overrides into jobs. Hydra composes once for each combination of group choices."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from mlcore.config import interpolation
+from mlcore.config.composition import Composer
+from mlcore.config.folders import GROUPS, config_folders, group_options
+from mlcore.config.keys import Owners, Place, assign, locate, owners_of, unowned
+from mlcore.config.overrides import MOST_JOBS, Override, is_for_hydra
+from mlcore.config.settings import OPERATIONAL, TOP_LEVEL
+from mlcore.config.validation import check_config
+from mlcore.declaration import KINDS, REQUIRED
+from mlcore.errors import InputError
+from mlcore.registry import Registry
+
+
+@dataclass(frozen=True)
+class Job:
+    config: dict[str, Any]
+    varied: dict[str, Any]
+    """This job's values of the swept keys, as they were typed."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """What was asked for, with a preset's own sweep written out in front."""
+
+    overrides: tuple[Override, ...]
+    is_sweep: bool
+    composer: Composer
+    launcher: str
+    sweeper: str
+    preset: dict[str, str]
+    """The choice of `experiment`, if any."""
+
+    @property
+    def arguments(self) -> list[str]:
+        """What to type after `mlcore -m` to ask for the same."""
+        typed = (str(override) for override in self.overrides if not override.optional)
+        return [*typed, *self.composer.hydra_overrides]
+
+    @property
+    def is_search(self) -> bool:
+        """Whether another sweeper, such as Optuna, decides which jobs to run."""
+        return self.sweeper not in ("mlcore", "basic")
+
+
+def read_request(
+    arguments: Sequence[str | Override],
+    registry: Registry,
+    sweep: bool = False,
+    folders: Sequence[Path] = (),
+) -> Request:
+    given = [item if isinstance(item, Override) else Override.parse(item) for item in arguments]
+    for_hydra = [str(override) for override in given if is_for_hydra(override.key)]
+    overrides = [override for override in given if not is_for_hydra(override.key)]
+    composer = Composer(registry, config_folders(folders), for_hydra)
+    choices = {o.key: _options(o, composer, sweeping=True) for o in overrides if o.key in GROUPS}
+    base = composer.compose({group: options[0] for group, options in choices.items()})
+    if len(choices.get("experiment", ())) > 1:
+        for preset in choices["experiment"]:
+            if composer.compose({"experiment": preset}).swept:
+                raise InputError(f"The preset {preset} is a sweep of its own; run it alone.")
+    own = [Override.parse(f"{key}={text}", optional=True) for key, text in base.swept.items()]
+    preset = {group: options[0] for group, options in choices.items() if group == "experiment"}
+    is_sweep = sweep or base.is_sweep
+    return Request((*own, *overrides), is_sweep, composer, base.launcher, base.sweeper, preset)
+
+
+@dataclass(frozen=True)
+class _Axis:
+    """One override's values; `position` is its place among the arguments."""
+
+    position: int
+    key: str
+    path: tuple[str, ...]
+    values: list[Any]
+
+
+def plan(request: Request) -> list[Job]:
+    """The jobs. A search has none in advance; those at its corners serve to check the request."""
+    if request.is_search:
+        request = replace(request, overrides=tuple(o.at_ends() for o in request.overrides))
+    return plan_jobs(request)
+
+
+def plan_jobs(request: Request) -> list[Job]:
+    """Every job in Hydra's order; a parameter varies only under the components that own it."""
+    composer, registry = request.composer, request.composer.registry
+    numbered = list(enumerate(request.overrides))
+    groups = {
+        o.key: _Axis(position, o.key, (), _options(o, composer, request.is_sweep))
+        for position, o in numbered
+        if o.key in GROUPS
+    }
+    parameters = [(position, o) for position, o in numbered if o.key not in GROUPS]
+    _refuse_too_many(math.prod(len(axis.values) for axis in groups.values()))
+
+    grids, chosen, owned = [], [], set()
+    for picks in product(*(range(len(axis.values)) for axis in groups.values())):
+        picked = list(zip(groups.values(), picks, strict=True))
+        config = _compose(composer, {axis.key: axis.values[pick] for axis, pick in picked})
+        chosen.append(owners := owners_of(config, registry))
+        places = [(n, o, place) for n, o in parameters if (place := locate(o.key, owners))]
+        owned |= {override.key for _, override, _ in places}
+        # A later override of the same place wins.
+        axes = {place.path: _axis(n, o, place, request.is_sweep) for n, o, place in places}
+        grids.append((config, owners, picked, list(axes.values())))
+    for _, override in parameters:
+        if override.key not in owned and not override.optional:
+            raise unowned(override.key, chosen, registry)
+    _refuse_too_many(sum(math.prod(len(axis.values) for axis in grid[-1]) for grid in grids))
+
+    jobs = [job for grid in grids for job in _expand(*grid, len(numbered), registry)]
+    return [job for _, job in sorted(jobs, key=lambda ordered: ordered[0])]
+
+
+def _options(override: Override, composer: Composer, sweeping: bool) -> list[str]:
+    if override.is_text and override.value.startswith("glob("):
+        return _glob(override, composer)
+    if not sweeping and len(override.values(str, sweeping=True)) > 1:
+        raise InputError(f"{override} gives several values. Add -m to run a sweep over them.")
+    return [str(option) for option in override.values(str, sweeping=True)]
+
+
+def _glob(override: Override, composer: Composer) -> list[str]:
+    from hydra.core.override_parser.overrides_parser import OverridesParser
+    from hydra.errors import HydraException
+
+    try:
+        pattern: Any = OverridesParser.create().parse_override(str(override)).value()
+    except HydraException:
+        raise InputError(
+            f"{override} cannot be read; write glob(*) or glob(*,exclude=a*)."
+        ) from None
+    options: list[str] = pattern.filter(
+        group_options(override.key, composer.registry, composer.folders)
+    )
+    if not options:
+        raise InputError(f"{override} matches no option.")
+    return options
+
+
+def _axis(position: int, override: Override, place: Place, sweeping: bool) -> _Axis:
+    is_grid = place.path[0] == "tune" and place.path[1] != "evaluator"
+    values = override.values(place.annotation, sweeping and not is_grid)
+    if len(values) > 1 and override.key in OPERATIONAL:
+        raise InputError(f"{override.key} applies to the whole sweep, so it takes one value.")
+    return _Axis(position, override.key, place.path, values)
+
+
+def _refuse_too_many(count: int) -> None:
+    if count > MOST_JOBS:
+        raise InputError(
+            f"The sweep has {count:,} jobs; the limit is {MOST_JOBS:,}. Narrow the grid."
+        )
+
+
+def _compose(composer: Composer, choices: Mapping[str, str]) -> dict[str, Any]:
+    """Compose, dropping what a preset says of a component that the command line replaced."""
+    config = dict(composer.compose(choices).config)
+    replaced = [kind for kind in KINDS if kind in choices]
+    if "experiment" not in choices or not replaced:
+        return config
+    registry = composer.registry
+    preset = composer.compose({"experiment": choices["experiment"]}).config
+    plain = composer.compose({kind: choices[kind] for kind in replaced}).config
+    for kind in replaced:
+        if plain[kind]["name"] != preset[kind]["name"]:
+            config[kind] = plain[kind]
+    if isinstance(config.get("tune"), dict):
+        before, after = owners_of(preset, registry), owners_of(config, registry)
+        config["tune"] = {
+            key: values
+            for key, values in config["tune"].items()
+            if locate(f"tune.{key}", after) or not locate(f"tune.{key}", before)
+        }
+    return config
+
+
+def _expand(
+    base: dict[str, Any],
+    owners: Owners,
+    picked: list[tuple[_Axis, int]],
+    axes: list[_Axis],
+    arguments: int,
+    registry: Registry,
+) -> Iterator[tuple[list[int], Job]]:
+    """The jobs of one combination of groups, each with its sort key."""
+    resolves = interpolation.interpolates(base)
+    if resolves:
+        base = _with_defaults(base, owners)
+    # A container is set before the keys inside it.
+    axes = sorted(axes, key=lambda axis: len(axis.path))
+    for picks in product(*(range(len(axis.values)) for axis in axes)):
+        config, order, varied = dict(base), [0] * arguments, {}
+        settings = list(zip(axes, picks, strict=True))
+        for axis, pick in settings:
+            value = axis.values[pick]
+            assign(config, axis.path, interpolation.protect(value) if resolves else value)
+        for axis, pick in sorted(picked + settings, key=lambda pair: pair[0].position):
+            order[axis.position] = pick
+            if len(axis.values) > 1:
+                varied[axis.key] = axis.values[pick]
+        config = interpolation.resolve(config) if resolves else config
+        yield order, Job(check_config(config, registry), varied)
+
+
+def _with_defaults(config: dict[str, Any], owners: Owners) -> dict[str, Any]:
+    """Fill in defaults early, so that `${model.k}` finds a value."""
+
+    def defaults(component: Any) -> dict[str, Any]:
+        settings = component.settings.values()
+        return {s.name: s.check(s.default, s.name) for s in settings if s.default is not REQUIRED}
+
+    sections = {name: {**defaults(c), **(config.get(name) or {})} for name, c in owners.items()}
+    return {**defaults(TOP_LEVEL), **config, **sections}

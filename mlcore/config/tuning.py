@@ -1,0 +1,57 @@
+"""The `tune` section: an inner evaluator, and a list of values for each tuned parameter."""
+
+import math
+from collections.abc import Mapping
+from itertools import product
+from typing import Any
+
+from mlcore.config.keys import assign, locate_tuned, owners_of, unowned
+from mlcore.config.overrides import MOST_JOBS
+from mlcore.errors import InputError
+from mlcore.registry import Registry
+
+
+def check_tune(
+    section: Any, config: Mapping[str, Any], registry: Registry
+) -> dict[str, Any] | None:
+    """The section under full keys (`model.k`), or None when nothing is tuned."""
+    if not isinstance(section, Mapping | None):
+        raise InputError("tune must map parameters to lists of values, as in tune.k=[1,3,5].")
+    grids = dict(section or {})
+    inner = grids.pop("evaluator", None)
+    if not grids:
+        return None
+    inner = dict(inner) if isinstance(inner, Mapping) else {"name": inner}
+    if inner.get("name") == config["evaluator"]["name"]:
+        # Rows that the outer folds keep together must stay together inside them too.
+        inner = {**config["evaluator"], **inner}
+    checked = {"evaluator": registry.check("evaluator", inner, "tune.evaluator")}
+    owners = owners_of(config, registry)
+    lists: dict[str, list[Any]] = {}
+    for key, values in grids.items():
+        place = locate_tuned(key, owners)
+        if place is None:
+            raise unowned(f"tune.{key}", [owners], registry)
+        lists[place.path[1]] = values if isinstance(values, list) else [values]
+    if not 0 < (count := math.prod(map(len, lists.values()))) <= MOST_JOBS:
+        raise InputError(f"tune gives {count:,} candidates; it takes from 1 to {MOST_JOBS:,}.")
+    tune = {**checked, **lists}
+    candidates({**config, "tune": tune}, registry)
+    return tune
+
+
+def candidates(
+    config: Mapping[str, Any], registry: Registry
+) -> list[tuple[dict[str, Any], dict[str, Any]]]:
+    """Each combination of tuned values, with the valid config that has them and no tuning."""
+    grids = {key: values for key, values in config["tune"].items() if key != "evaluator"}
+    found = []
+    for combination in product(*grids.values()):
+        values = dict(zip(grids, combination, strict=True))
+        candidate = {**config, "tune": None}
+        for key, value in values.items():
+            assign(candidate, key.split("."), value)
+        for kind in ("features", "model"):
+            candidate[kind] = registry.check(kind, candidate[kind])
+        found.append((values, candidate))
+    return found

@@ -1,0 +1,76 @@
+"""The parts of a result that every view words the same way."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from mlcore.metrics import confused_pairs, worst_class
+from mlcore.result import Result
+from mlcore.spelling import spell
+
+_FRACTIONS = ("accuracy", "precision", "recall", "f1", "r2")
+
+
+def number(value: float | None, metric: str = "accuracy") -> str:
+    """Scores between 0 and 1 get four decimals; errors, which have a unit, five digits."""
+    if value is None:
+        return "-"
+    is_fraction = any(word in metric for word in _FRACTIONS) and abs(value) < 1000
+    return f"{value:.4f}" if is_fraction else f"{value:.5g}"
+
+
+def counted(count: int, noun: str) -> str:
+    plural = "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}{'' if count == 1 else plural}"
+
+
+def assignments(values: Mapping[str, Any]) -> str:
+    """The parameters that have a value, as they would be typed."""
+    unset = (None, [], {})
+    return " ".join(f"{k}={spell(v)}" for k, v in values.items() if k != "name" and v not in unset)
+
+
+def setup(result: Result) -> dict[str, str]:
+    """What was run on what, a line for each part of the experiment."""
+    config, data = result.config, result.data
+    lines = {
+        kind: f"{config[kind]['name']} {assignments(config[kind])}".strip()
+        for kind in ("dataset", "features", "model")
+    }
+    lines["evaluator"] = config["evaluator"]["name"]
+    if result.status == "failed":
+        return lines
+    outcome = (
+        counted(len(data["classes"]), "class") if data["classes"] else f"target {data['target']}"
+    )
+    size = f"{counted(data['rows'], 'row')}, {counted(len(data['columns']), 'column')}, {outcome}"
+    narrowed = {
+        key: value for key, value in config["select"].items() if (key, value) != ("part", "all")
+    }
+    if narrowed["take"] is None:
+        del narrowed["sample"]
+    lines["dataset"] = f"{config['dataset']['name']} {assignments(narrowed)}".strip() + f": {size}"
+    if chooser := result.features["chosen_by"]:
+        lines["features"] += f" (chosen by {chooser})"
+    if config["tune"]:
+        tuned = [key for key in config["tune"] if key != "evaluator"]
+        for kind in ("features", "model"):
+            fixed = {k: v for k, v in config[kind].items() if f"{kind}.{k}" not in tuned}
+            lines[kind] = lines[kind].replace(assignments(config[kind]), assignments(fixed)).strip()
+        lines["tuned"] = (
+            f"{', '.join(tuned)}, by {config['tune']['evaluator']['name']} inside each split"
+        )
+    if description := result.evaluation["description"]:
+        lines["evaluator"] += f": {description}"
+    return lines
+
+
+def mistakes(result: Result) -> list[str]:
+    """The worst class and the most confused pair; nothing when every row was right."""
+    worst = worst_class(result.per_class)
+    if not (worst and result.confusion):
+        return []
+    ((first, second, rows),) = confused_pairs(result.confusion, 1)
+    return [
+        f"Worst class: {worst['label']} (recall {number(worst['recall'])})",
+        f"Most confused pair: {first} and {second} ({counted(rows, 'row')})",
+    ]

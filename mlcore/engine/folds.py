@@ -1,0 +1,144 @@
+"""A dataset's splits, and the features of each, computed once for all the jobs that share them."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mlcore.checks import check_data
+from mlcore.context import Context
+from mlcore.dataset import Array, Dataset, Schema, read_only
+from mlcore.errors import InputError
+from mlcore.pipeline import Preparation
+from mlcore.registry import Registry
+from mlcore.splits import Evaluation, Split
+
+CACHE_BYTES = 512 * 2**20
+"""Folds beyond this are transformed again for each job rather than kept."""
+
+
+def as_evaluation(built: Any) -> Evaluation:
+    """What an evaluator returned; a split may be a `Split` or a `(train, test)` pair."""
+    if isinstance(built, Evaluation):
+        return built
+    splits = [split if isinstance(split, Split) else Split(*split) for split in built]
+    return Evaluation(splits, f"{len(splits)} split{'s' if len(splits) > 1 else ''}")
+
+
+def check_splits(evaluation: Evaluation, rows: int) -> None:
+    """Refuse splits that cannot be scored, or that would leak."""
+    if evaluation.is_leave_one_out:
+        return
+    if not any(split.scored for split in evaluation.splits):
+        raise ValueError("the evaluator gave no split to score")
+    for split in evaluation.splits:
+        for side in (split.train, split.test):
+            if len(side) == 0:
+                raise InputError(f"The evaluator left one side of a split of {rows} rows empty.")
+            if side.dtype.kind not in "iu" or side.min() < 0 or side.max() >= rows:
+                raise ValueError(f"a split must hold row positions from 0 to {rows - 1}")
+        trained = np.zeros(rows, bool)
+        trained[split.train] = True
+        if trained[split.test].any() and not evaluation.on_training_rows:
+            raise ValueError("the evaluator put a test row among the training rows")
+
+
+class Splitting:
+    """The evaluator's splits of the data."""
+
+    def __init__(self, config: Mapping[str, Any], data: Dataset, registry: Registry) -> None:
+        _require_two_outcomes(data)
+        context = Context(registry, config["seed"], data.schema)
+        self.evaluation = as_evaluation(context.build("evaluator", config["evaluator"], data))
+        check_splits(self.evaluation, len(data))
+        self.data = data.without(self.evaluation.hidden_columns)
+        self.notes = context.notes
+
+    @cached_property
+    def scored(self) -> tuple[Array, Array]:
+        """The positions that get a prediction, and the number of the split that makes each."""
+        if self.evaluation.is_leave_one_out:
+            return np.arange(len(self.data)), np.arange(len(self.data))
+        tests = {i: split.test for i, split in enumerate(self.evaluation.splits) if split.scored}
+        sizes = [len(test) for test in tests.values()]
+        return np.concatenate(list(tests.values())), np.repeat(list(tests), sizes)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(self.data.rows.tobytes())
+        if not self.evaluation.is_leave_one_out:
+            for split in self.evaluation.splits:
+                for side in (split.train, split.test):
+                    digest.update(side.astype(np.int64).tobytes() + b"|")
+        return digest.hexdigest()[:32]
+
+
+def _require_two_outcomes(data: Dataset) -> None:
+    if len(data.schema.classes) == 1:
+        raise InputError(
+            f"Only the class {data.schema.classes[0]!r} is left in the selected rows, and a model "
+            "needs two. Select more rows or classes, or set one against the rest with positive=."
+        )
+    if len(data) < 2:
+        raise InputError("Only one row is selected, and an experiment needs two. Raise take.")
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """A model's input for one split."""
+
+    X_train: Array
+    y_train: Array
+    X_test: Array
+    schema: Schema
+
+
+class Folds:
+    """The features of each split."""
+
+    def __init__(self, splitting: Splitting, preparation: Preparation) -> None:
+        self.splitting = splitting
+        self.preparation = preparation
+        self._kept: dict[int, Fold] = {}
+        self._room = CACHE_BYTES
+
+    @cached_property
+    def whole(self) -> tuple[Array, Schema] | None:
+        """The features of all rows at once, when they learn nothing from any."""
+        if not self.preparation.stateless:
+            return None
+        data = self.splitting.data
+        return self.preparation.fit(data.X, data.y)[1:]
+
+    @cached_property
+    def check_notes(self) -> list[str]:
+        """What the checks say of the data, the splits and the features."""
+        first = self[0] if self.preparation.context.scale_matters else None
+        seen = first and (first.X_train, first.schema.columns)
+        return check_data(self.splitting.data, self.splitting.evaluation, seen)
+
+    def __getitem__(self, index: int) -> Fold:
+        if index in self._kept:
+            return self._kept[index]
+        data, split = self.splitting.data, self.splitting.evaluation.splits[index]
+        y = _rows(data.y, split.train)
+        if self.whole:
+            X, schema = self.whole
+            return Fold(_rows(X, split.train), y, _rows(X, split.test), schema)
+        steps, X, schema = self.preparation.fit(_rows(data.X, split.train), y)
+        fold = Fold(X, y, steps.transform(_rows(data.X, split.test)), schema)
+        size = fold.X_train.nbytes + fold.X_test.nbytes
+        if size <= self._room:
+            self._kept[index] = fold
+            self._room -= size
+        return fold
+
+
+def _rows(array: Array, positions: Array) -> Array:
+    """Index without a copy when the positions are one unbroken run."""
+    if (np.diff(positions) == 1).all():
+        return array[positions[0] : positions[-1] + 1]
+    return read_only(array[positions])

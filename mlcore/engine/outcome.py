@@ -1,0 +1,31 @@
+"""What comes back from running a job."""
+
+import traceback
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from mlcore.errors import InputError, describe_error
+from mlcore.pipeline import FittedPipeline
+from mlcore.result import Result
+
+
+@dataclass(eq=False)
+class Outcome:
+    """A result, and what goes into its folder beside it."""
+
+    result: Result
+    pipeline: FittedPipeline | None = None
+    traceback: str | None = None
+    """Set for any failure but an `InputError`."""
+
+
+def failure(job: Result, error: BaseException) -> Outcome:
+    result = replace(
+        job, status="failed", error=describe_error(error), started=job.started or now()
+    )
+    trace = None if isinstance(error, InputError) else "".join(traceback.format_exception(error))
+    return Outcome(result, traceback=trace)
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")

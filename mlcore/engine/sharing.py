@@ -1,0 +1,38 @@
+"""Which jobs can be computed together."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from mlcore.registry import Registry
+
+_Item = TypeVar("_Item")
+
+
+def shared_work(config: Mapping[str, Any], registry: Registry) -> tuple[str, str, str]:
+    """What decides a job's splits, its features, and its one pass of the model."""
+    settings = registry.get("model", config["model"]["name"]).settings
+    per_pass = {
+        key: value
+        for key, value in config["model"].items()
+        if key == "name" or config["tune"] or not settings[key].details.one_pass
+    }
+    splits, features = [config["evaluator"], config["seed"]], config["features"]
+    return json.dumps(splits), json.dumps(features), json.dumps([per_pass, config["tune"]])
+
+
+def in_sharing_order(
+    items: Iterable[_Item], keys: Callable[[_Item], tuple[str, ...]]
+) -> list[list[_Item]]:
+    """Group items with equal keys, and order the groups so that equal leading keys are adjacent."""
+    first_seen: dict[tuple[str, ...], int] = {}
+
+    def rank(item: _Item) -> tuple[int, ...]:
+        parts = keys(item)
+        prefixes = (parts[: length + 1] for length in range(len(parts)))
+        return tuple(first_seen.setdefault(prefix, len(first_seen)) for prefix in prefixes)
+
+    groups: dict[tuple[int, ...], list[_Item]] = {}
+    for item in items:
+        groups.setdefault(rank(item), []).append(item)
+    return [groups[key] for key in sorted(groups)]

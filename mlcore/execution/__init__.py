@@ -1,0 +1,1 @@
+"""Carries a plan out: who computes each batch, and what happens to each result."""

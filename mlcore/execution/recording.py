@@ -1,0 +1,79 @@
+"""What happens to each result: it is stored, then mirrored to MLflow, then shown to plugins."""
+
+from typing import Any
+
+import pluggy
+
+from mlcore.engine.outcome import Outcome
+from mlcore.errors import describe_error
+from mlcore.result import Result
+from mlcore.storage.sweeps import Sweep
+from mlcore.storage.writing import RunWriter
+from mlcore.terminal import tell
+from mlcore.tracking.courier import Courier
+
+
+class Recorder:
+    def __init__(
+        self,
+        writer: RunWriter,
+        courier: Courier | None,
+        hooks: pluggy.HookRelay,
+        sweep: Sweep | None,
+    ) -> None:
+        self._writer, self._courier, self._hooks, self._sweep = writer, courier, hooks, sweep
+        self._begun = False
+        self.results: dict[str, Result] = {}
+        """By the id of the job that each answers."""
+
+    def begin(self) -> None:
+        """Store the sweep, once; until then, a command that stops leaves nothing behind."""
+        if self._sweep and not self._begun:
+            self._writer.add_sweep(self._sweep)
+            self._begun = True
+            self._send("open", self._sweep)
+
+    def add(self, job_id: str, outcome: Outcome) -> None:
+        self.begin()
+        result = outcome.result
+        if result.dir is None:
+            self._writer.add_run(outcome)
+        self.results[job_id] = result
+        if result.id != job_id:
+            self._send("ensure", result)
+            return
+        self._send("add", result)
+        _call_each(self._hooks.run_finished, result=result)
+        if self._sweep:
+            # Read back on demand, so that a long sweep's memory stays flat.
+            vars(result).pop("predictions", None)
+
+    def end(self, complete: bool) -> list[Result]:
+        """Return the results in job order. An interrupted sweep is closed as unfinished."""
+        sweep = self._sweep
+        if not (sweep and self._begun):
+            return list(self.results.values())
+        planned = {job["id"]: job for job in sweep.jobs}
+        answered = {job: {"id": r.id, "varied": r.varied} for job, r in self.results.items()}
+        sweep.jobs = list((planned | answered).values())
+        results = [self.results[job] for job in planned | answered if job in answered]
+        if complete:
+            sweep.status = "failed" if any(r.status == "failed" for r in results) else "finished"
+        sweep.write()
+        self._send("close", sweep)
+        if complete:
+            _call_each(self._hooks.sweep_finished, results=results)
+        return results
+
+    def _send(self, action: Any, record: Result | Sweep) -> None:
+        if self._courier and record.dir:
+            self._courier.send(action, record.dir)
+
+
+def _call_each(hook: pluggy.HookCaller, **arguments: Any) -> None:
+    """Call implementations one by one: a plugin that raises costs no result and no other plugin."""
+    for implementation in reversed(hook.get_hookimpls()):
+        try:
+            implementation.function(*(arguments[name] for name in implementation.argnames))
+        except Exception as error:
+            tell(f"{hook.name} of {implementation.plugin_name} failed: {describe_error(error)}")

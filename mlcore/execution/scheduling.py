@@ -1,0 +1,83 @@
+"""Load each dataset once, and bundle the jobs that share a pass of the model."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+
+from mlcore.dataset import Dataset
+from mlcore.engine.outcome import Outcome, failure
+from mlcore.engine.sharing import in_sharing_order, shared_work
+from mlcore.errors import InputError
+from mlcore.execution.provenance import Provenance
+from mlcore.loading import DataLoader
+from mlcore.registry import Registry
+from mlcore.result import Result
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    data: Dataset
+    jobs: list[Result]
+
+
+class Schedule:
+    """Iterates over batches, loading data only as they are asked for.
+
+    Jobs that need no computing, because their data failed to load or `finished` holds their key,
+    are in no batch; `merged_with` adds them.
+    """
+
+    def __init__(
+        self, jobs: Sequence[Result], registry: Registry, finished: Mapping[str, Path]
+    ) -> None:
+        self._settled: deque[tuple[str, Outcome]] = deque()
+        self._loader, self._provenance = DataLoader(registry), Provenance(registry)
+        self._finished = finished
+        self._groups = in_sharing_order(
+            jobs,
+            lambda job: (*self._loader.identity(job.config), *shared_work(job.config, registry)),
+        )
+        self._errors: dict[tuple[str, str], BaseException] = {}
+        if len({self._loader.identity(group[0].config) for group in self._groups}) == 1:
+            # With one dataset, a fault in it is the user's to fix before anything is recorded.
+            error = self._load(jobs[0])
+            if isinstance(error, InputError):
+                raise error
+
+    def __len__(self) -> int:
+        return len(self._groups)
+
+    def __iter__(self) -> Iterator[Batch]:
+        for group in self._groups:
+            data = self._load(group[0])
+            if not isinstance(data, Dataset):
+                self._settled.extend((job.id, failure(job, data)) for job in group)
+                continue
+            pending = []
+            for job in (self._provenance.stamp(job, data.fingerprint) for job in group):
+                if job.key in self._finished:
+                    earlier = replace(Result.read(self._finished[job.key]), varied=job.varied)
+                    self._settled.append((job.id, Outcome(earlier)))
+                else:
+                    pending.append(job)
+            if pending:
+                yield Batch(data, pending)
+
+    def merged_with(self, computed: Iterable[Outcome]) -> Iterator[tuple[str, Outcome]]:
+        """The outcome of every job, with the job's id; `computed` holds those of the batches."""
+        for outcome in chain(computed, [None]):
+            while self._settled:
+                yield self._settled.popleft()
+            if outcome:
+                yield outcome.result.id, outcome
+
+    def _load(self, job: Result) -> Dataset | BaseException:
+        identity = self._loader.identity(job.config)
+        if identity not in self._errors:
+            try:
+                return self._loader.load(job.config)
+            except (Exception, SystemExit) as error:
+                self._errors[identity] = error
+        return self._errors[identity]

@@ -1,0 +1,34 @@
+"""Config values as a user would type them."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+
+def spell(value: Any) -> str:
+    """A config value as it is typed on the command line."""
+    if isinstance(value, str | Path):
+        return str(value)
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(_spell_item, value))}]"
+    if isinstance(value, Mapping):
+        return "{" + ",".join(f"{key}:{_spell_item(item)}" for key, item in value.items()) + "}"
+    return json.dumps(value, default=str)
+
+
+def _spell_item(value: Any) -> str:
+    if isinstance(value, str) and not value.replace("_", "").replace(".", "").isalnum():
+        return "'" + value.replace("'", "\\'") + "'"
+    return spell(value)
+
+
+def flatten(config: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """A nested config under dotted keys."""
+    flat: dict[str, Any] = {}
+    for key, value in config.items():
+        if isinstance(value, Mapping) and value:
+            flat |= flatten(value, f"{prefix}{key}.")
+        else:
+            flat[f"{prefix}{key}"] = value
+    return flat

@@ -1,0 +1,1 @@
+"""The runs folder: plain files that are the record of every run."""

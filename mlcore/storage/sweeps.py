@@ -1,0 +1,43 @@
+"""The record of a sweep: which runs answer which of its jobs."""
+
+import json
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from mlcore.config.settings import OPERATIONAL
+from mlcore.result import FORMAT_VERSION, Result, read_record
+from mlcore.storage.files import replace_text
+
+
+@dataclass(eq=False)
+class Sweep:
+    """The fields are the keys of `sweep.json`."""
+
+    id: str
+    dir: Path
+    started: str
+    arguments: list[str] = field(default_factory=list)
+    jobs: list[dict[str, Any]] = field(default_factory=list)
+    """Each job's `varied` and the `id` of its run, which for a resumed job is an earlier one."""
+    status: Literal["unfinished", "finished", "failed"] = "unfinished"
+    """Failed when any job failed."""
+
+    @property
+    def name(self) -> str:
+        shown = (text for text in self.arguments if text.partition("=")[0] not in OPERATIONAL)
+        return " ".join(["sweep", *shown])
+
+    def results(self) -> list[Result]:
+        """The runs stored so far, in job order."""
+        folders = ((self.dir.parent / job["id"], job["varied"]) for job in self.jobs)
+        return [replace(Result.read(f), varied=varied) for f, varied in folders if f.is_dir()]
+
+    def write(self, folder: Path | None = None) -> None:
+        record = {key: value for key, value in vars(self).items() if key != "dir"}
+        text = json.dumps({"format_version": FORMAT_VERSION, **record}, indent=1)
+        replace_text((folder or self.dir) / "sweep.json", text + "\n")
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        return cls(dir=folder, **read_record(folder / "sweep.json"))

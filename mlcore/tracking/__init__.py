@@ -1,0 +1,1 @@
+"""Mirrors stored runs to MLflow. Only the worker process ever imports MLflow."""

@@ -1,0 +1,15 @@
+from typing import Annotated
+
+import mlcore
+from mlcore_builtin.evaluators._splitting import FoldCount, Groups, split_in_folds
+
+
+def kfold(
+    data: mlcore.Dataset,
+    context: mlcore.Context,
+    folds: FoldCount = 5,
+    repeats: Annotated[int, mlcore.Parameter("times to reshuffle", minimum=1, maximum=100)] = 1,
+    groups: Groups = None,
+) -> mlcore.Evaluation:
+    """Cross-validation in shuffled folds, stratified for classes."""
+    return split_in_folds(data, context, folds, repeats, groups)

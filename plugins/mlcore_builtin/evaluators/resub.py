@@ -1,0 +1,11 @@
+import numpy as np
+
+import mlcore
+from mlcore_builtin.evaluators._splitting import own_parts
+
+
+def resub(data: mlcore.Dataset) -> mlcore.Evaluation:
+    """Score on the training rows, which flatters any model."""
+    rows = own_parts(data).train if data.has_parts else np.arange(len(data))
+    description = f"scored on its own {len(rows):,} training rows, so the score is optimistic"
+    return mlcore.Evaluation([mlcore.Split(rows, rows)], description, on_training_rows=True)
