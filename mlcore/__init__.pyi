@@ -21,6 +21,7 @@ from .protocols import LeavesOneOutVariants as LeavesOneOutVariants
 from .protocols import PredictsVariants as PredictsVariants
 from .protocols import is_stateless as is_stateless
 from .result import Result as Result
+from .saving.predicting import predict as predict
 from .selection import stratified_order as stratified_order
 from .splits import Evaluation as Evaluation
 from .splits import Split as Split
