@@ -34,7 +34,7 @@ class Result:
     per_class: list[dict[str, Any]] = field(default_factory=list)
     """label, precision, recall, f1 and support of each class."""
     evaluation: dict[str, Any] = field(default_factory=dict)
-    """description, on_training_rows, is_curve, and a fingerprint of the splits."""
+    """description, on_training_rows, is_curve, grouped, distinct_rows, fingerprint."""
     features: dict[str, Any] = field(default_factory=dict)
     """chosen_by: the step that picked `config["features"]`, or None."""
     tuned: list[dict[str, Any]] = field(default_factory=list)

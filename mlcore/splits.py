@@ -56,6 +56,8 @@ class Evaluation:
     """The splits differ in training size, and the report plots the score against it."""
     hidden_columns: tuple[str, ...] = ()
     """Input columns that the model must not see, such as the one that groups rows."""
+    grouped: bool = False
+    """Rows come in groups that resemble each other, so only whole folds are independent."""
 
     @classmethod
     def leave_one_out(cls, rows: int) -> "Evaluation":

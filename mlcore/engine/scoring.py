@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from mlcore import metrics
 from mlcore.dataset import Dataset
 from mlcore.engine.folds import Folds
@@ -35,6 +37,8 @@ def record_scores(result: Result, folds: Folds, predicted: Predicted) -> None:
         "description": evaluation.description,
         "on_training_rows": evaluation.on_training_rows,
         "is_curve": evaluation.is_curve,
+        "grouped": evaluation.grouped,
+        "distinct_rows": int(np.count_nonzero(np.bincount(positions))),
         "fingerprint": splitting.fingerprint,
     }
     result.metrics = metrics.score(actual, pooled, schema)

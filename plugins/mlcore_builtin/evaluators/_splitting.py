@@ -99,7 +99,8 @@ def split_in_folds(
     description = f"{folds} {'stratified' if stratified else 'shuffled'} folds"
     description += f", grouped by {column}" if column else ""
     description += f", repeated {repeats} times" if repeats > 1 else ""
-    return mlcore.Evaluation(splits, description, hidden_columns=(column,) if column else ())
+    hidden = (column,) if column else ()
+    return mlcore.Evaluation(splits, description, hidden_columns=hidden, grouped=bool(column))
 
 
 def _group_codes(data: mlcore.Dataset, groups: str) -> tuple[str, mlcore.Array]:
