@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from mlcore.dataset import Array, Dataset, Schema
-from mlcore.spelling import spell
 from mlcore.errors import listing
+from mlcore.spelling import spell
 
 _SAMPLE_CELLS = 200_000
 _FEWEST_ROWS = 12

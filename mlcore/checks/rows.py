@@ -6,8 +6,8 @@ from itertools import islice
 import numpy as np
 
 from mlcore.dataset import Array, Dataset
-from mlcore.spelling import spell
 from mlcore.errors import listing
+from mlcore.spelling import spell
 from mlcore.splits import Evaluation
 
 # Measured data has the odd repeat: Iris has one, and four in its UCI variant.

@@ -2,5 +2,6 @@
 
 from mlcore.tables.assembly import file_dataset, frame_dataset
 from mlcore.tables.options import ColumnOptions, FileOptions
+from mlcore.tables.unlabelled import new_rows
 
-__all__ = ["ColumnOptions", "FileOptions", "file_dataset", "frame_dataset"]
+__all__ = ["ColumnOptions", "FileOptions", "file_dataset", "frame_dataset", "new_rows"]

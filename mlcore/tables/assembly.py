@@ -128,6 +128,7 @@ def _assemble(
     parts: Sequence[Table], inputs: Inputs, schema: TableSchema, deduplicate: bool
 ) -> Dataset:
     X, categories = stack(list(inputs.values.values()), schema), inputs.categories
+    image_scale = 256 if X.dtype == np.uint8 else None
     for test in parts[1:]:
         columns, categories = read_inputs(test, schema)
         X = np.concatenate([X, stack(columns, schema)])
@@ -156,6 +157,7 @@ def _assemble(
         target=schema.target,
         categories=categories,
         image_shape=schema.image_shape,
+        image_scale=image_scale,
         mixed_units=schema.image_shape is None,
         is_test=rows >= len(parts[0]),
         rows=rows,

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from mlcore.dataset import Array
-from mlcore.declaration import spell
 from mlcore.labels import as_number
+from mlcore.spelling import spell
 from mlcore.tables.numbers import ANY_NUMBER, guess_decimal, parse_numbers
 from mlcore.tables.table import Table, is_numeric
 

@@ -64,7 +64,7 @@ def read_delimited(path: Path, options: FileOptions, expected: Expected) -> Tabl
     if not head:
         raise InputError(f"{file.name} holds no rows of data.")
     rows = [record.cells for record in head]
-    title, has_header = find_start(rows, options, expected.names)
+    title, has_header = find_start(rows, options, expected)
     body = rows[title + has_header :]
     if not body:
         raise InputError(f"{file.name} holds no rows of data, only a header.")

@@ -8,17 +8,15 @@ from typing import TypeAlias
 from mlcore.labels import as_number
 from mlcore.tables.numbers import ANY_NUMBER, GAP_IN_NUMBERS
 from mlcore.tables.options import FileOptions
+from mlcore.tables.source import Expected
 
 Row: TypeAlias = Sequence[str]
 # Of a wide table, the columns at either end are enough to judge by.
 _EDGE = 20
 
 
-def find_start(rows: Sequence[Row], options: FileOptions, known: Row) -> tuple[int, bool]:
-    """How many of these non-blank rows are a title, and whether the next one is a header.
-
-    `known` holds the names that the header is expected to have, if any.
-    """
+def find_start(rows: Sequence[Row], options: FileOptions, expected: Expected) -> tuple[int, bool]:
+    """How many of these non-blank rows are a title, and whether the next one is a header."""
     width = usual_width(rows)
     starts = [0]
     if options.skip is None:
@@ -28,7 +26,9 @@ def find_start(rows: Sequence[Row], options: FileOptions, known: Row) -> tuple[i
     if options.header is not None:
         return starts[0 if options.header else -1], options.header
     for start in starts:
-        if _has_names(rows[start], known) or _is_header(rows[start], rows[start + 1 :]):
+        row, body = rows[start], rows[start + 1 :]
+        is_known_data = not expected.values.isdisjoint(row)
+        if _has_names(row, expected.names) or (not is_known_data and _is_header(row, body)):
             return start, True
     return starts[-1], False
 

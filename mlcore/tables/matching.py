@@ -38,14 +38,15 @@ def read_like(path: Path, options: FileOptions, schema: TableSchema) -> Table:
 
     if options.missing is None:
         options = replace(options, missing=schema.missing)
-    return read_table(path, options, Expected(spelled, schema.layout, schema.decimal))
+    values = frozenset(schema.classes).union(*schema.categories.values())
+    return read_table(path, options, Expected(spelled, schema.layout, values, schema.decimal))
 
 
 def match_columns(table: Table, schema: TableSchema, needed: Sequence[str]) -> Table:
     """Give the columns the names that they had in training, or refuse if any is lacking."""
     table = replace(table, decimal=table.decimal or schema.decimal)
-    has_names = table.has_header and (schema.has_header or set(needed) <= set(table.columns))
-    if not has_names:
+    shares_names = not set(needed).isdisjoint(table.columns)
+    if not (table.has_header and (schema.has_header or shares_names)):
         table = without_unnamed_blanks(table, len(schema.layout))
         names = _names_by_position(len(table.columns), schema)
         if names is None:

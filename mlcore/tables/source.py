@@ -32,6 +32,8 @@ class Expected:
     spelled: Callable[[Sequence[str]], set[str]]
     """Given the columns' names, those whose cells must keep their spelling, such as 01."""
     names: Sequence[str] = ()
+    values: frozenset[str] = frozenset()
+    """Labels and categories, which show that a row is no header."""
     decimal: str | None = None
 
 

@@ -140,7 +140,7 @@ def _grid_table(
     if cells.empty:
         raise InputError(f"{source} holds no rows of data.")
     head = [[label_text(cell).strip() for cell in row] for row in cells[:_HEAD_ROWS].to_numpy()]
-    title, has_header = find_start(head, options, expected.names)
+    title, has_header = find_start(head, options, expected)
     body = cells.iloc[title + has_header :]
     body.columns = unique_names(head[title] if has_header else [""] * len(head[0]))
     reading = [f"skip={cells.index[title] - 1}"] * bool(title or options.skip)

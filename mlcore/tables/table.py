@@ -103,8 +103,11 @@ def frame_table(frame: pd.DataFrame, source: str) -> Table:
     """Take the columns of a DataFrame, leaving the frame as it is."""
     if frame.empty:
         raise InputError(f"{source} holds no rows of data.")
+    # Whole numbers as labels are the positions that pandas gives a file without a header.
+    is_numbered = pd.api.types.is_integer_dtype(frame.columns)
+    names = unique_names(f"x{label}" if is_numbered else label for label in frame.columns)
     columns, nominal = {}, set()
-    for name, (_, column) in zip(unique_names(frame.columns), frame.items(), strict=True):
+    for name, (_, column) in zip(names, frame.items(), strict=True):
         if isinstance(column.dtype, pd.CategoricalDtype):
             nominal.add(name)
         if not is_numeric(column):
@@ -112,11 +115,8 @@ def frame_table(frame: pd.DataFrame, source: str) -> Table:
         elif not isinstance(column.dtype, np.dtype):
             column = column.astype(np.float64 if column.hasnans else column.dtype.numpy_dtype)
         columns[name] = column.reset_index(drop=True)
-    if isinstance(frame.columns, pd.RangeIndex):
-        names = dict(zip(columns, unique_names([""] * len(columns)), strict=True))
-        columns = {names[old]: column for old, column in columns.items()}
-        return Table(source, columns, False, nominal=frozenset(names[old] for old in nominal))
-    return Table(source, columns, nominal=frozenset(nominal))
+    has_header = list(frame.columns) != list(range(len(names)))
+    return Table(source, columns, has_header, nominal=frozenset(nominal))
 
 
 def without_unnamed_blanks(table: Table, fewest: int = 1) -> Table:

@@ -1,0 +1,93 @@
+"""Rows to predict, from a file, a DataFrame or an array, as a saved model's input."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mlcore.dataset import Array, Schema, default_columns
+from mlcore.errors import InputError, listing
+from mlcore.tables.columns import holds_numbers
+from mlcore.tables.matching import TableSchema, match_columns, read_inputs, read_like, stack
+from mlcore.tables.options import FileOptions
+from mlcore.tables.table import Table, frame_table
+from mlcore.tables.target import default_target
+
+
+def new_rows(
+    data: Any, schema: Schema, options: FileOptions, takes_gaps: bool = True
+) -> tuple[Array, list[str]]:
+    """One row of inputs for each row of `data`, and notes on what had to be assumed."""
+    known = schema if isinstance(schema, TableSchema) else _as_table_schema(schema)
+    is_file = isinstance(data, str | os.PathLike)
+    if is_file:
+        given = read_like(Path(data).expanduser(), options, known)
+    else:
+        given = frame_table(_as_frame(data, schema), "The data")
+        given = replace(given, missing=options.missing or known.missing)
+    if known is not schema and is_file:
+        known = _with_label_column(known, given)
+    table = match_columns(given, known, schema.columns)
+    columns, categories = read_inputs(table, schema)
+
+    notes = []
+    if is_file and not (given.has_header and set(schema.columns) <= set(given.columns)):
+        notes.append(f"The columns of {table.source} were read as: {listing(table.columns, 12)}.")
+    gaps = []
+    for name, values in zip(schema.columns, columns, strict=True):
+        if (is_gap := np.isnan(values)).any():
+            if not takes_gaps:
+                raise table.cell_error(name, int(is_gap.argmax()), "is a gap, but must be a pixel.")
+            gaps.append(f"{is_gap.sum():,} in {name}")
+        if new := categories.get(name, [])[len(schema.categories.get(name, ())) :]:
+            notes.append(f"Column {name} has categories that training lacked: {listing(new, 5)}.")
+    if gaps:
+        notes.append(f"Gaps, filled from training rows: {listing(gaps, 12)}.")
+    return stack(columns, schema), notes
+
+
+def _as_table_schema(schema: Schema) -> TableSchema:
+    has_names = schema.columns != default_columns(len(schema.columns))
+    return TableSchema(**vars(schema), layout=schema.columns, has_header=has_names)
+
+
+def _with_label_column(schema: TableSchema, table: Table) -> TableSchema:
+    """The model was not trained on a file, so only a file's content can tell where labels are."""
+    names = list(table.columns)
+    if len(names) != len(schema.columns) + 1:
+        return schema
+    if schema.image_shape:
+        ends = [default_target(table, is_image=True)]
+    else:
+        ends = [
+            name
+            for name in (names[0], names[-1])
+            if not holds_numbers(table, name) or table.text(name).isin(schema.classes).all()
+        ]
+    if len(ends) != 1:
+        return schema
+    layout = list(schema.columns)
+    layout.insert(names.index(ends[0]), schema.target)
+    return replace(schema, layout=tuple(layout))
+
+
+def _as_frame(data: Any, schema: Schema) -> pd.DataFrame:
+    if isinstance(data, pd.DataFrame):
+        return data
+    is_row = isinstance(data, pd.Series) and not pd.api.types.is_integer_dtype(data.index)
+    if is_row or (isinstance(data, Mapping) and all(np.ndim(v) == 0 for v in data.values())):
+        return pd.DataFrame([dict(data)])
+    if isinstance(data, Mapping) or (isinstance(data, list) and data and isinstance(data[0], dict)):
+        return pd.DataFrame(data)
+    array = data if isinstance(data, np.ndarray) else np.array(data, dtype=object)
+    width = len(schema.columns)
+    is_images = schema.image_shape in (array.shape, array.shape[1:])
+    if is_images or (array.ndim == 1 and width in (1, len(array))):
+        array = array.reshape(-1, width)
+    if array.ndim != 2:
+        raise InputError(f"The data has shape {array.shape}; give it as (rows, {width}).")
+    return pd.DataFrame(array).infer_objects()
