@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 import skops.io
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator
 
 import mlcore
 
 STEPS = ["raw", "binarized", "standard", "pca", "chain"]
 
 
-@parametrize_with_checks([mlcore.component("features", name) for name in STEPS])
-def test_scikit_learn_conventions(estimator, check):
-    check(estimator)
+@pytest.mark.parametrize("name", STEPS)
+def test_scikit_learn_conventions_hold(name):
+    check_estimator(mlcore.component("features", name), on_skip=None)
 
 
 @pytest.mark.parametrize("name", [*STEPS, "rowcol", "edges"])

@@ -3,14 +3,14 @@ import json
 import numpy as np
 import pytest
 import skops.io
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator
 
 import mlcore
 
 
-@parametrize_with_checks([mlcore.component("model", name) for name in ("ols", "stump", "rule")])
-def test_scikit_learn_conventions(estimator, check):
-    check(estimator)
+@pytest.mark.parametrize("name", ["ols", "stump", "rule"])
+def test_scikit_learn_conventions_hold(name):
+    check_estimator(mlcore.component("model", name), on_skip=None)
 
 
 @pytest.mark.parametrize(

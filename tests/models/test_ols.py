@@ -26,7 +26,9 @@ def read_nist(path):
 @pytest.mark.parametrize("name", ["Norris", "Longley", "NoInt1", "Pontius", "Wampler1", "Wampler2"])
 def test_nine_digits_of_each_nist_certified_coefficient(shared_data, name):
     X, y, certified = read_nist(shared_data / "nist" / f"{name}.dat")
-    learned = fit(X, y, fit_intercept="B0" in certified).describe()
+    overrides = ["model=ols", f"fit_intercept={'B0' in certified}", "evaluator=resub"]
+    data = mlcore.make_dataset(X, y, task="regression")
+    learned = mlcore.run(*overrides, "tracking=none", data=data).learned
     found = [learned["intercept"], *learned["coef"]][-len(certified) :]
     np.testing.assert_allclose(found, list(certified.values()), rtol=1e-9)
 

@@ -14,6 +14,7 @@ from mlcore_builtin.estimators._naming import MOST_LINES, column_names, number, 
 _EPSILON = np.finfo(np.float64).eps
 # Dividing by one minus a leverage magnifies rounding; closer to 1 than this, refit instead.
 _LEAST_SLACK = 1e-4
+_MOST_SQUARED_CONDITION = 1e4
 
 
 class LeastSquares(RegressorMixin, BaseEstimator):
@@ -91,14 +92,12 @@ class _Design:
         scaled, means = centre(X, "F") if fit_intercept else (X.astype(np.float64, "F"), None)
         lengths = normalise(scaled)
         shrink = np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)
-        left, singular, right = scipy.linalg.svd(
-            scaled, full_matrices=False, overwrite_a=True, check_finite=False
-        )
+        left, singular, right = _decompose(scaled)
         # Values were rounded before centring, so an offset column (kelvin beside Celsius) is
         # noisier than its spread suggests.
         offsets = 0 if means is None else np.abs(means) * shrink * np.sqrt(len(X))
         cutoffs = _EPSILON * (
-            max(X.shape) * singular[0] + 4 * (np.abs(right) * (1 + offsets)).sum(1)
+            max(X.shape) * singular.max() + 4 * (np.abs(right) * (1 + offsets)).sum(1)
         )
         ratios = singular / cutoffs
         kept = ratios > 1
@@ -112,6 +111,20 @@ class _Design:
             return self.to_coef @ (y @ self.basis), 0.0
         coef = self.to_coef @ ((y - y.mean()) @ self.basis)
         return coef, float(y.mean() - self.means @ coef)
+
+
+def _decompose(scaled: mlcore.Array) -> tuple[mlcore.Array, mlcore.Array, mlcore.Array]:
+    """The thin singular value decomposition, which may overwrite `scaled`."""
+    if len(scaled) > scaled.shape[1]:
+        # Several times as quick, but it squares the condition number.
+        squares, vectors = np.linalg.eigh(scaled.T @ scaled)
+        if squares[0] * _MOST_SQUARED_CONDITION > squares[-1]:
+            singular = np.sqrt(squares)
+            return scaled @ (vectors / singular), singular, vectors.T
+    left, singular, right = scipy.linalg.svd(
+        scaled, full_matrices=False, overwrite_a=True, check_finite=False
+    )
+    return left, singular, right
 
 
 def _notes(rows: int, columns: int, rank: int, fit_intercept: bool) -> list[str]:

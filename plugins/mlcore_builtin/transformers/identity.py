@@ -11,6 +11,7 @@ class Identity(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Flatten images and change nothing else: no copy, the same dtype, gaps left in place."""
 
     stateless = True
+    reads_categories = True
 
     def fit(self, X: Any, y: Any = None) -> Self:
         as_rows(self, X, fitting=True, ensure_all_finite=False)
