@@ -9,6 +9,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
+from mlcore.spelling import spell
+
 _NAMES = {
     int: "a whole number",
     float: "a number",
@@ -87,3 +89,14 @@ def type_name(annotation: Any) -> str:
         else:
             names.append(_NAMES.get(get_origin(option) or option, "any value"))
     return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def choices(annotation: Any) -> list[str]:
+    """The fixed words that a type admits, as they are typed."""
+    words: list[str] = []
+    for option in alternatives(annotation):
+        if get_origin(option) is Literal:
+            words += map(spell, get_args(option))
+        elif option is bool:
+            words += ["true", "false"]
+    return words

@@ -1,0 +1,1 @@
+"""How sure a score is, and which differences between runs are real."""
