@@ -91,14 +91,16 @@ def images(
     dataset: Literal["mnist", "fashion"] = "mnist",
     features: str = "raw",
     metric: str = "euclidean",
-    asked: int = 10_000,
 ) -> Contest:
     train, labels = folders.images(dataset, "train")
-    queries = folders.images(dataset, "t10k")[0][:asked]
+    queries = folders.images(dataset, "t10k")[0]
     if features != "raw":
         step = mlcore.component("features", features, image_shape=(28, 28)).fit(train)
         train, queries = step.transform(train), step.transform(queries)
     problem = Problem(train, labels, queries, metric)
+    if metric == "manhattan":
+        # scikit-learn takes minutes here, many times as long as either of these.
+        return problem.against(problem.intelex, problem.faiss)
     return problem.against(problem.scikit_learn, problem.intelex, problem.faiss)
 
 
@@ -127,8 +129,7 @@ ROWS = [
     Row("kNN, MNIST raw", images, ratio=5),
     Row("kNN, Fashion-MNIST", partial(images, dataset="fashion"), ratio=4),
     Row("kNN, MNIST binarized", partial(images, features="binarized"), ratio=4),
-    # The peers take minutes over all 10,000.
-    Row("kNN, MNIST manhattan, 1,000 queries", partial(images, metric="manhattan", asked=1000), 2),
+    Row("kNN, MNIST manhattan", partial(images, metric="manhattan"), ratio=2),
     Row("kNN, MNIST rowcol", partial(images, features="rowcol"), ratio=2),
     Row("kNN, MNIST edges", partial(images, features="edges"), ratio=2),
     *(

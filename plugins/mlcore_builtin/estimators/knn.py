@@ -71,6 +71,8 @@ class _KNN(BaseEstimator):
         available = len(self.rows_) - (queries is None)
         for variant in variants:
             variant._check_parameters()
+            if variant.metric != self.metric:
+                raise ValueError("Variants that share a search must share its metric.")
             if variant.k > available:
                 raise mlcore.InputError(
                     f"k={variant.k} is more than the {available:,} training rows: "
@@ -81,7 +83,8 @@ class _KNN(BaseEstimator):
             return [decide(found.first(variant.k), variant) for variant in variants]
 
         most = max(int(variant.k) for variant in variants)
-        return search(self.rows_, queries, most, self.metric, decide_all)
+        classes = len(getattr(self, "classes_", ()))
+        return search(self.rows_, queries, most, self.metric, decide_all, summary_width=classes)
 
     def _check_parameters(self) -> None:
         if not isinstance(self.k, Integral) or self.k < 1:

@@ -16,7 +16,8 @@ __all__ = ["Neighbours", "search"]
 
 # A task is brief, so that Ctrl-C and the progress bar answer quickly, and holds few values.
 _TASK_NANOSECONDS = 3e8
-_TASK_VALUES = 2**18
+_TASK_NEIGHBOURS = 2**18
+_TASK_VALUES = 2**22
 _TASK_QUERIES = 4096
 
 
@@ -51,7 +52,8 @@ def search(
 
         size = min(
             max(16, int(_TASK_NANOSECONDS / plan.per_query)),
-            _TASK_VALUES // max(wanted, summary_width),
+            _TASK_NEIGHBOURS // wanted,
+            _TASK_VALUES // max(space.columns, summary_width),
             _TASK_QUERIES,
         )
         tasks = spans(len(asked), size, workers.count)

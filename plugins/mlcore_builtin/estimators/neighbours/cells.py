@@ -20,7 +20,7 @@ class Boxes:
 
     def __init__(self, points: Array, count: int) -> None:
         self.sides = _spread(points).argsort()[-_BOX_SIDES:]
-        columns = np.ascontiguousarray(points.take(self.sides, axis=1).T)
+        columns = np.ascontiguousarray(points[:, self.sides].T)
         self.cells = [np.arange(len(points))]
         while len(self.cells) < count:
             self.cells = [half for cell in self.cells for half in _halve(cell, columns)]

@@ -27,7 +27,12 @@ class Differences:
         return places, np.zeros(places.shape)
 
     def table(self, cell: int, encoded: Array) -> Array:
-        rows = self.cells[cell]
-        metric = "cityblock" if self.space.manhattan else "sqeuclidean"
-        blocks = spans(len(rows), _CACHED_VALUES // self.space.columns)
-        return np.hstack([cdist(encoded, self.space.train[rows[span]], metric) for span in blocks])
+        return all_costs(self.space, encoded, self.cells[cell])
+
+
+def all_costs(space: Space, queries: Array, rows: Array) -> Array:
+    """From each query to each of these training rows, to within `space.rounding`."""
+    metric = "cityblock" if space.manhattan else "sqeuclidean"
+    blocks = spans(len(rows), max(8, _CACHED_VALUES // space.columns))
+    tables = [cdist(queries, space.train.take(rows[span], axis=0), metric) for span in blocks]
+    return np.hstack(tables) if len(tables) > 1 else np.asarray(tables[0])

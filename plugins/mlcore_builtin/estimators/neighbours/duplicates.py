@@ -5,7 +5,7 @@ import numpy as np
 from mlcore import Array
 
 _SAMPLE = 512
-_COMMON_REPEATS = 8
+_COMMON_REPEATS = 2
 
 
 def rows_worth_searching(train: Array, k: int) -> Array:

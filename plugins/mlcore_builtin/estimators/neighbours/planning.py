@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mlcore import Array
-from mlcore_builtin.estimators.neighbours.differences import Differences
+from mlcore_builtin.estimators.neighbours.differences import Differences, all_costs
 from mlcore_builtin.estimators.neighbours.scan import Scan
 from mlcore_builtin.estimators.neighbours.sketch import (
+    MOST_ERROR,
     Embedding,
     Sketcher,
     Sketches,
@@ -25,13 +26,18 @@ from mlcore_builtin.estimators.neighbours.tree import Tree
 _PRODUCT = 0.01  # One term of a float32 matrix product.
 _DIFFERENCE = 0.25  # One term of a cost from differences.
 _EMBEDDING = 0.4  # One value of an embedded row.
+_FINDING_AXES = 0.8  # For each sampled value and axis, with room to repay it.
+_FINER_TRIAL = 8  # For each value of a finer Manhattan embedding, likewise.
 _WORTH_A_TRIAL = 2e6
 _TRIAL_ROWS = 2048
+_TRIAL_VALUES = 2**23
 _TRIAL_QUERIES = 32
+_LEAST_TRIAL_ROWS = 32
 _TRIAL_K = 4
 _MOST_TREE_COLUMNS = 24
+# A sketch has three more values, and products are quickest at multiples of 8.
 _AXES = (13, 21, 29, 45, 61, 93, 125, 189)
-_MANHATTAN_LEVELS = (1, 4)
+_FINER_LEVELS = 4
 
 
 class Plan(NamedTuple):
@@ -39,79 +45,97 @@ class Plan(NamedTuple):
     setup: float
     per_query: float
 
+    def total(self, space: Space) -> float:
+        return self.setup + self.per_query * len(space.queries)
+
 
 def cheapest_plan(space: Space, k: int) -> Plan:
-    def total(plan: Plan) -> float:
-        return plan.setup + plan.per_query * len(space.queries)
+    per_query = len(space.train) * (2 + space.columns * _DIFFERENCE)
+    plain = Plan(lambda: Scan(space, Differences(space, k)), 0, per_query)
+    too_few = len(space.train) < 2 * _LEAST_TRIAL_ROWS or len(space.queries) < 8
+    if too_few or plain.total(space) < _WORTH_A_TRIAL:
+        return plain
 
-    per_query = len(space.train) * (1 + space.columns * _DIFFERENCE)
-    best = Plan(lambda: Scan(space, Differences(space, k)), 0, per_query)
-    if total(best) < _WORTH_A_TRIAL or len(space.train) < 64 or len(space.queries) < 8:
-        return best
-
-    trial = _Trial(space, k)
+    trial = _Trial(space, k, plain)
     if space.columns <= _MOST_TREE_COLUMNS:
-        best = min(best, trial.tree(), key=total)
-    for levels in _MANHATTAN_LEVELS if space.manhattan else (1,):
-        best = min([best, *trial.sketches(levels, total(best))], key=total)
-    return best
+        trial.try_tree()
+    trial.try_sketches(levels=1)
+    finer_values = len(space.train) * space.columns * _FINER_LEVELS
+    if space.manhattan and trial.slower_than(_FINER_TRIAL * finer_values):
+        trial.try_sketches(_FINER_LEVELS)
+    return trial.best
 
 
 class _Trial:
-    """The exact costs between a few queries and a sample of the training rows."""
+    """Judges plans by the costs between a few queries and a sample of the training rows."""
 
-    def __init__(self, space: Space, k: int) -> None:
-        self.space, self.k, self.rows = space, k, len(space.train)
+    def __init__(self, space: Space, k: int, best: Plan) -> None:
+        self.space, self.k, self.best = space, k, best
+        self.rows = len(space.train)
         random = np.random.default_rng(0)
-        size = min(_TRIAL_ROWS, max(32, self.rows // 8))
-        drawn = random.choice(self.rows, 2 * size, replace=False)
+        size = min(_TRIAL_ROWS, self.rows // 8, _TRIAL_VALUES // space.columns)
+        drawn = random.choice(self.rows, 2 * max(_LEAST_TRIAL_ROWS, size), replace=False)
         # Axes would look better than they are on the rows that they were fitted to.
-        self.fitting, self.judging = drawn[:size], drawn[size:]
-        self.queries = random.choice(space.queries, _TRIAL_QUERIES)
-        asking = np.arange(_TRIAL_QUERIES).repeat(size)
-        costs = space.measure(self.queries, asking, np.tile(self.judging, _TRIAL_QUERIES))
-        self.costs = np.sort(costs.reshape(_TRIAL_QUERIES, size), axis=1)
+        self.fitting, self.judging = drawn.reshape(2, -1)
+        self.queries = random.choice(
+            space.queries, min(_TRIAL_QUERIES, 4 + len(space.queries) // 64)
+        )
+        self.costs = np.sort(all_costs(space, self.queries, self.judging), axis=1)
 
-    def tree(self) -> Plan:
+    def try_tree(self) -> None:
         """A tree's work grows with the dimensions that the rows really fill."""
-        near, far = self.space.distances(self.costs[:, [_TRIAL_K, 4 * _TRIAL_K]]).T
-        growth = np.log(far[near > 0] / near[near > 0]).mean() if near.any() else 0
-        dimensions = min(self.space.columns, math.log(4) / max(growth, 1e-3))
-        visited = min(self.rows, (self.k + 8) * (2.6 if self.space.manhattan else 2.1) ** dimensions)
-        per_query = 500 + visited * (5 + self.space.columns)
-        return Plan(lambda: Tree(self.space), self.rows * (100 + 10 * self.space.columns), per_query)
-
-    def sketches(self, levels: int, time_to_beat: float) -> Iterator[Plan]:
-        """Plans for whole rows, then for each number of axes, if finding axes could pay."""
         space = self.space
-        sample = space.train[self.fitting]
-        embedding = Embedding(space, sample, levels)
-        points = embedding(space.train[self.judging]), embedding(self.queries)
-        whole = self._judge(Sketcher(embedding), *points)
-        if levels == 1:
-            yield whole
-        counts = [count for count in _AXES if count < min(0.7 * embedding.width, len(sample))]
-        if not counts:
-            return
-        finding = 20 * _PRODUCT * len(sample) * embedding.width * counts[-1]
-        if 4 * finding < min(time_to_beat, whole.per_query * len(space.queries)):
-            axes = principal_axes(embedding(sample), counts[-1])
-            for count in counts:
-                yield self._judge(Sketcher(embedding, axes[:, :count].copy()), *points)
+        near, far = space.distances(self.costs[:, [_TRIAL_K, 4 * _TRIAL_K]]).T
+        growth = np.log(far[near > 0] / near[near > 0]).mean() if near.any() else 0
+        dimensions = min(space.columns, math.log(4) / max(growth, 1e-3))
+        visited = min(self.rows, (self.k + 8) * (2.6 if space.manhattan else 2.1) ** dimensions)
+        setup = self.rows * (100 + 10 * space.columns)
+        self._consider(Plan(lambda: Tree(space), setup, 500 + visited * (5 + space.columns)))
 
-    def _judge(self, sketcher: Sketcher, train: Array, queries: Array) -> Plan:
-        space, embedding = self.space, sketcher.embedding
-        bounds = sketcher(queries) @ as_factors(sketcher(train))
+    def try_sketches(self, levels: int) -> None:
+        """Try whole rows in float32, and then whatever could repay its trial."""
+        sample = self.space.train[self.fitting]
+        single = Embedding(self.space, sample, levels, np.float32)
+        self._judge([Sketcher(single)])
+
+        counts = [count for count in _AXES if count < min(0.7 * single.width, len(sample))]
+        if counts and self.slower_than(_FINDING_AXES * len(sample) * single.width * counts[-1]):
+            axes = principal_axes(single(sample), counts[-1])
+            self._judge([Sketcher(single, axes[:, :count].copy()) for count in counts])
+
+        products = self.rows * len(self.space.queries) * single.width
+        if not self.space.manhattan and self.slower_than(4 * _PRODUCT * products):
+            self._judge([Sketcher(Embedding(self.space, sample, levels, np.float64))])
+
+    def _judge(self, sketchers: list[Sketcher]) -> None:
+        """Consider sketchers that share an embedding."""
+        embedding = sketchers[0].embedding
+        train, queries = embedding(self.space.train[self.judging]), embedding(self.queries)
         limits = self.costs[:, _TRIAL_K - 1, None] * embedding.scale
         # Rows measured per neighbour: a tight bound stays at 1 on more rows, a useless one
-        # grows with them, and the power joins the two.
-        excess = np.maximum(1, (bounds <= limits).sum(axis=1) / _TRIAL_K)
+        # grows with them, and this power joins the two.
         power = math.log(self.rows / self.k) / math.log(len(train) / _TRIAL_K)
-        measured = self.k * float((excess**power).mean())
-        per_measure = 40 + space.columns * (0.15 if space.in_bytes else 1)
-        per_query = self.rows * (0.1 + _PRODUCT * sketcher.width) + measured * per_measure
-        projecting = 0 if sketcher.axes is None else _PRODUCT * sketcher.width
-        per_row = embedding.width * (_EMBEDDING + projecting)
+        for sketcher in sketchers:
+            if sketcher.error < MOST_ERROR:
+                bounds = as_factors(sketcher(queries)).T @ sketcher(train).T
+                excess = np.maximum(1, (bounds <= limits).sum(axis=1) / _TRIAL_K) ** power
+                self._consider(self._sketch_plan(sketcher, self.k * float(excess.mean())))
+
+    def _sketch_plan(self, sketcher: Sketcher, candidates: float) -> Plan:
+        space, k = self.space, self.k
+        products = _PRODUCT * sketcher.width * (1 if sketcher.embedding.dtype is np.float32 else 2)
+        per_row = sketcher.embedding.width * (_EMBEDDING + (sketcher.axes is not None) * products)
+        # Early rounds, with their looser limits, measure more than the final candidates.
+        measuring = (3 * candidates - 2 * k) * (50 + 0.15 * space.row_bytes)
         return Plan(
-            lambda: Scan(space, Sketches(space, sketcher, self.k)), self.rows * per_row, per_query + per_row
+            lambda: Scan(space, Sketches(space, sketcher, k)),
+            setup=self.rows * (100 + per_row),
+            per_query=per_row + self.rows * (0.2 + products) + measuring,
         )
+
+    def slower_than(self, nanoseconds: float) -> bool:
+        return self.best.total(self.space) > nanoseconds
+
+    def _consider(self, plan: Plan) -> None:
+        if self.slower_than(plan.total(self.space)):
+            self.best = plan

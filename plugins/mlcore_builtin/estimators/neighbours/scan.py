@@ -1,18 +1,20 @@
 """Search in many dimensions: bound the costs from below, and measure the few that could win."""
 
-from collections.abc import Iterator
-from typing import Protocol
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from mlcore import Array
-from mlcore_builtin.estimators.neighbours.ranking import MOST_PAIRS, Ranking
+from mlcore_builtin.estimators.neighbours.ranking import Pairs, Ranking
 from mlcore_builtin.estimators.neighbours.space import Space
 from mlcore_builtin.estimators.neighbours.workers import spans
 
 _TABLE_VALUES = 2**18
 _LEAST_TABLE_QUERIES = 64
 _ROUND_GROWTH = 4
+# A vectorised pass for the minimum is this many times faster than a partition.
+_MOST_MINIMUM_PASSES = 16
 
 
 class Bounds(Protocol):
@@ -32,6 +34,12 @@ class Bounds(Protocol):
         """The bound of each pair: shape (queries, rows of the cell)."""
 
 
+class _Table(NamedTuple):
+    asking: Array
+    rows: Array
+    bounds: Array
+
+
 class Scan:
     def __init__(self, space: Space, bounds: Bounds) -> None:
         self.space = space
@@ -42,52 +50,50 @@ class Scan:
         ranking = Ranking(self.space, queries, k)
         encoded = self.bounds.encode(queries)
         places, floors = self.bounds.survey(encoded)
-        ceilings = self._first_limits(queries, encoded, places == 0, k)
-        start, stop = 0, _FIRST
+        self._visit_first_cells(ranking, self._tables(encoded, places == 0), k)
+        start = 1
         while start < len(places):
-            limits = np.minimum(ceilings, ranking.worst) * self.bounds.scale
+            stop = start * _ROUND_GROWTH
+            limits = ranking.worst * self.bounds.scale
             visits = (start <= places) & (places < stop) & (floors <= limits)
-            for asking, rows in self._candidates(encoded, visits, limits):
-                ranking.offer(asking, rows)
-            start, stop = stop, stop * _ROUND_GROWTH
+            tables = self._tables(encoded, visits)
+            ranking.offer(_within(table, limits[table.asking]) for table in tables)
+            start = stop
         return ranking
 
-    def _first_limits(self, queries: Array, encoded: Array, visits: Array, k: int) -> Array:
-        """A cost that k rows stay within, from the lowest bounds of one cell for each query."""
-        count = min(k + k // 2 + 2, *map(len, self.bounds.cells))
-        seeds = np.empty((len(queries), count), np.intp)
-        for asking, rows, table in self._tables(encoded, visits):
-            seeds[asking] = rows[table.argpartition(count - 1, axis=1)[:, :count]]
-        costs = self.space.measure(queries, np.arange(len(queries)).repeat(count), seeds.ravel())
-        return np.partition(costs.reshape(seeds.shape), k - 1, axis=1)[:, k - 1]
+    def _visit_first_cells(self, ranking: Ranking, tables: Iterable[_Table], k: int) -> None:
+        """With no limit yet, measure the k rows of lowest bound: the worst of them sets one."""
 
-    def _candidates(
-        self, encoded: Array, visits: Array, limits: Array
-    ) -> Iterator[tuple[Array, Array]]:
-        """The pairs whose bound is within their query's limit, in batches."""
-        batch: list[tuple[Array, Array]] = []
-        size = 0
-        for asking, rows, table in self._tables(encoded, visits):
-            # Rounding a limit to the table's type cannot take it below a bound that it admitted.
-            within = table <= limits[asking, None].astype(table.dtype)
-            which, where = np.divmod(np.flatnonzero(within), len(rows))
-            batch.append((asking[which], rows[where]))
-            size += len(which)
-            if size >= MOST_PAIRS:
-                yield _joined(batch)
-                batch, size = [], 0
-        if size:
-            yield _joined(batch)
+        def rivals(table: _Table) -> Pairs:
+            ranking.start(table.asking, table.rows[_take_lowest(table.bounds, k)])
+            return _within(table, ranking.worst[table.asking] * self.bounds.scale)
 
-    def _tables(self, encoded: Array, visits: Array) -> Iterator[tuple[Array, Array, Array]]:
+        ranking.offer(map(rivals, tables))
+
+    def _tables(self, encoded: Array, visits: Array) -> Iterator[_Table]:
         for cell in np.flatnonzero(visits.any(axis=1)).tolist():
             rows, visitors = self.bounds.cells[cell], np.flatnonzero(visits[cell])
             for span in spans(len(visitors), max(_LEAST_TABLE_QUERIES, _TABLE_VALUES // len(rows))):
                 asking = visitors[span]
-                yield asking, rows, self.bounds.table(cell, encoded[asking])
+                yield _Table(asking, rows, self.bounds.table(cell, encoded[asking]))
 
 
-def _joined(batch: list[tuple[Array, Array]]) -> tuple[Array, Array]:
-    asking, rows = map(np.concatenate, zip(*batch, strict=True))
-    return asking, rows
-_FIRST=1
+def _take_lowest(bounds: Array, k: int) -> Array:
+    """The positions of each row's k lowest bounds, which are then struck out."""
+    each = np.arange(len(bounds))
+    if k > _MOST_MINIMUM_PASSES:
+        lowest = bounds.argpartition(k - 1, axis=1)[:, :k]
+        bounds[each[:, None], lowest] = np.inf
+        return lowest
+    lowest = np.empty((len(bounds), k), np.intp)
+    for column in lowest.T:
+        column[:] = bounds.argmin(axis=1)
+        bounds[each, column] = np.inf
+    return lowest
+
+
+def _within(table: _Table, limits: Array) -> Pairs:
+    # Rounding a limit to the table's type cannot take it below a bound that it admitted.
+    within = table.bounds <= limits[:, None].astype(table.bounds.dtype)
+    which, where = np.divmod(np.flatnonzero(within), len(table.rows))
+    return table.asking[which], table.rows[where]

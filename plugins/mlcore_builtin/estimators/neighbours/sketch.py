@@ -1,4 +1,4 @@
-"""Short float32 sketches of rows, whose matrix product bounds every cost from below."""
+"""Short sketches of rows, whose matrix product bounds every cost from below."""
 
 import math
 from dataclasses import dataclass
@@ -10,7 +10,8 @@ from mlcore_builtin.estimators.neighbours.cells import Boxes, cell_count
 from mlcore_builtin.estimators.neighbours.space import Space
 from mlcore_builtin.estimators.neighbours.workers import spans
 
-_ROUNDOFF = 2.0**-24
+MOST_ERROR = 0.25
+"""The rounding margins are proven only while `Sketcher.error` is below this."""
 # Embedded values stay near 2**30 at most, so float32 holds their squares, and what underflows
 # is far below this.
 _UNDERFLOW = 2.0**-90
@@ -24,8 +25,9 @@ class Embedding:
     intervals. Within one of width w, (a - b)**2 / w <= |a - b|, and the intervals' gaps add up.
     """
 
-    def __init__(self, space: Space, sample: Array, levels: int) -> None:
-        self.precision = np.result_type(space.train, space.queries, np.float32)
+    def __init__(self, space: Space, sample: Array, levels: int, dtype: type[np.floating]) -> None:
+        self.dtype = dtype
+        self.precision = np.result_type(space.train, space.queries, dtype)
         exponent = math.frexp(space.peak)[1]
         self.edges: Array | None = None
         if space.manhattan:
@@ -41,7 +43,7 @@ class Embedding:
             self.precision = np.dtype(np.float64)
         self.weights = self.weights.astype(self.precision)
         # A median, so that an outlier widens only its own rounding margin.
-        few = self._cut(sample[:63])
+        few = self._cut(sample[:31])
         self.centre = np.sort(few, axis=0)[len(few) // 2]
         self.width = len(self.centre)
 
@@ -49,7 +51,7 @@ class Embedding:
         points = self._cut(rows)
         points -= self.centre
         points *= self.weights
-        return points.astype(np.float32, copy=False)
+        return points.astype(self.dtype, copy=False)
 
     def _cut(self, rows: Array) -> Array:
         values = rows.astype(self.precision)
@@ -90,13 +92,14 @@ class Sketcher:
     @property
     def error(self) -> float:
         """Rounding moves a squared distance by less than this share of the two squared lengths."""
-        # A float32 sum of n products errs by at most n roundoffs of the sum of their magnitudes.
-        error = 2 * (self.embedding.width + self.width + 16) * _ROUNDOFF
+        # A sum of n products errs by at most n roundoffs of the sum of their magnitudes.
+        roundoff = float(np.finfo(self.embedding.dtype).eps) / 2
+        error = 2 * (self.embedding.width + self.width + 16) * roundoff
         return error if self.axes is None else error * (2 + 2 * math.sqrt(self.width))
 
     def __call__(self, points: Array) -> Array:
         """Rows of (coordinates, rest, squared length, 1), each rounded towards a lower bound."""
-        sketches = np.empty((len(points), self.width), np.float32)
+        sketches = np.empty((len(points), self.width), points.dtype)
         lengths = np.vecdot(points, points)
         if self.axes is None:
             sketches[:, :-2] = points
@@ -123,15 +126,15 @@ class Sketches:
     def __init__(self, space: Space, sketcher: Sketcher, k: int) -> None:
         self.sketcher = sketcher
         self.scale = sketcher.embedding.scale
-        train = np.empty((len(space.train), sketcher.width), np.float32)
+        train = np.empty((len(space.train), sketcher.width), sketcher.embedding.dtype)
 
         def sketch(span: slice) -> None:
             train[span] = self.encode(space.train[span])
 
         step = max(64, _CACHED_VALUES // sketcher.embedding.width)
         list(space.workers.map(sketch, spans(len(train), step)))
-        self.coordinates = slice(-2 if sketcher.axes is None else -3)
-        self.boxes = Boxes(train[:, self.coordinates], cell_count(len(train), k))
+        coordinates = train[:, : -2 if sketcher.axes is None else -3]
+        self.boxes = Boxes(coordinates, cell_count(len(train), k))
         self.cells = self.boxes.cells
         self.factors = list(space.workers.map(lambda cell: as_factors(train[cell]), self.cells))
         self.centres = np.array([factors[:-2].mean(axis=1) / -2 for factors in self.factors])

@@ -9,7 +9,6 @@ from mlcore_builtin.estimators.neighbours.space import Space
 from mlcore_builtin.estimators.neighbours.workers import spans
 
 
-
 class Tree:
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -36,5 +35,7 @@ class Tree:
         close = distances <= distances[:, k - 1, None] * (1 + self.space.rounding)
         unsettled = close[:, -1].copy()
         close[unsettled] = False
-        ranking.offer(asking.repeat(close.sum(axis=1)), rows[close])
+        ranking.start(asking[~unsettled], rows[~unsettled, :k])
+        close[:, :k] = False
+        ranking.offer([(asking.repeat(close.sum(axis=1)), rows[close])])
         return asking[unsettled]

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import joblib
@@ -26,9 +25,9 @@ class Workers(NamedTuple):
 def workers_for(work: int) -> Iterator[Workers]:
     """Threads for `work` operations: as many as OMP_NUM_THREADS, threadpoolctl and joblib allow."""
     if work >= _LEAST_SHARED_WORK:
-        libraries = _threaded_libraries()
+        cores, libraries = _machine()
         with _LIMIT_LOCK:
-            count = min([joblib.cpu_count(), *(each["num_threads"] for each in libraries.info())])
+            count = min([cores, *(library["num_threads"] for library in libraries.info())])
             if count > 1:
                 with libraries.limit(limits=1, user_api="blas"):
                     pool = ThreadPoolExecutor(count)
@@ -43,10 +42,10 @@ def workers_for(work: int) -> Iterator[Workers]:
 def spans(length: int, most: int, shared_by: int = 1) -> list[slice]:
     """Cut a range into even slices of at most `most`, as many for each of `shared_by` threads."""
     count = min(length, shared_by * math.ceil(length / max(1, most) / shared_by))
-    return [slice(*ends) for ends in pairwise(length * i // count for i in range(count + 1))]
+    return [slice(length * i // count, length * (i + 1) // count) for i in range(count)]
 
 
 @cache
-def _threaded_libraries() -> Any:
-    """Looking for them takes longer than a small search."""
-    return ThreadpoolController()
+def _machine() -> tuple[int, Any]:
+    """The cores and the threaded libraries; looking them up takes longer than a small search."""
+    return joblib.cpu_count(), ThreadpoolController()
