@@ -1,6 +1,8 @@
+from .api import compare as compare
 from .api import component as component
 from .api import run as run
 from .api import sweep as sweep
+from .comparison import Comparison as Comparison
 from .context import Context as Context
 from .context import Use as Use
 from .dataset import Array as Array
@@ -25,6 +27,7 @@ from .saving.predicting import predict as predict
 from .selection import stratified_order as stratified_order
 from .splits import Evaluation as Evaluation
 from .splits import Split as Split
+from .sweep_results import SweepResults as SweepResults
 from .tables import ColumnOptions as ColumnOptions
 from .tables import FileOptions as FileOptions
 from .tables import file_dataset as file_dataset

@@ -1,9 +1,13 @@
 """The Python API: the command's arguments in, `Result`s out."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
+from itertools import chain
 from typing import Any
 
+from mlcore.comparison import Comparison, compare_results
+from mlcore.comparison.gathering import Reference, gather
 from mlcore.config.planning import plan, read_request
 from mlcore.context import Context
 from mlcore.dataset import Dataset, Schema
@@ -15,6 +19,8 @@ from mlcore.loading import as_dataset
 from mlcore.memory import python_arguments
 from mlcore.plugins import load_plugins
 from mlcore.result import Result
+from mlcore.storage.store import RunStore
+from mlcore.sweep_results import SweepResults
 from mlcore.tracking.sharing import shared_courier
 
 
@@ -31,12 +37,25 @@ def run(*overrides: str, data: Any = None, **values: Any) -> Result:
     return result
 
 
-def sweep(*overrides: str, data: Any = None, **values: Any) -> list[Result]:
+def sweep(*overrides: str, data: Any = None, **values: Any) -> SweepResults:
     """Run a sweep: `sweep("model=knn,svm", "k=1,3")`, or `sweep(k=[1, 3])`.
 
     Results come in job order. A job that failed has `status == "failed"` and no metrics.
     """
-    return _conduct(overrides, data, values, sweep=True)
+    return SweepResults(_conduct(overrides, data, values, sweep=True))
+
+
+def compare(
+    *runs: Reference | Iterable[Reference], runs_dir: str | os.PathLike[str] = "runs"
+) -> Comparison:
+    """Rank runs and test each against the best: `compare(results)`, or `compare(a, b)`.
+
+    Takes results, ids of runs or sweeps in `runs_dir`, or lists of them; by default the latest
+    sweep. Runs that were not scored on the same rows raise `InputError`.
+    """
+    lists = ([item] if isinstance(item, Result | str | os.PathLike) else item for item in runs)
+    references = [*chain.from_iterable(lists)] if runs else None
+    return compare_results(gather(references, RunStore.at(runs_dir)))
 
 
 def _conduct(

@@ -90,6 +90,11 @@ class Result:
         outcome = self.error or f"{self.headline}={self.score}"
         return f"<Result {self.id}: {self.name}, {outcome}>"
 
+    def _repr_html_(self) -> str:
+        from mlcore.display.notebook import run_html
+
+        return run_html(self)
+
 
 def read_record(path: Path) -> dict[str, Any]:
     """Read a stored JSON file, refusing one from a later release."""

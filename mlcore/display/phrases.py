@@ -18,6 +18,10 @@ def number(value: float | None, metric: str = "accuracy") -> str:
     return f"{value:.4f}" if is_fraction else f"{value:.5g}"
 
 
+def span(interval: tuple[float, float], metric: str = "accuracy") -> str:
+    return " to ".join(number(end, metric) for end in interval)
+
+
 def counted(count: int, noun: str) -> str:
     plural = "es" if noun.endswith("s") else "s"
     return f"{count:,} {noun}{'' if count == 1 else plural}"

@@ -1,16 +1,17 @@
 """One finished run."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any
 
-from mlcore.display.phrases import assignments, counted, mistakes, number, setup
+from mlcore.comparison.intervals import intervals
+from mlcore.display.phrases import assignments, counted, mistakes, number, setup, span
 from mlcore.result import Result
 from mlcore.spelling import spell
 from mlcore.terminal import table
 
-_MOST_CLASSES = 20
+MOST_CLASSES = 20
 _MOST_FOLDS = 10
 _MOST_CHARACTERS = 300
 
@@ -18,10 +19,10 @@ _MOST_CHARACTERS = 300
 def describe_run(result: Result) -> str:
     blocks = [
         describe_setup(result),
-        _metrics(result),
+        table(metric_rows(result), left=3),
         _folds(result),
         *_classes(result),
-        _learned(result),
+        describe_learned(result),
     ]
     return "\n\n".join(filter(None, blocks))
 
@@ -36,16 +37,28 @@ def describe_setup(result: Result, parts: tuple[str, ...] | None = None) -> str:
     return table(rows, left=2)
 
 
-def _metrics(result: Result) -> str:
-    remarks = {}
+def describe_shared_setup(results: Sequence[Result]) -> str:
+    """The parts of the experiment that all these finished runs have in common."""
+    if not results:
+        return ""
+    first, *others = map(setup, results)
+    shared = tuple(part for part in first if all(o.get(part) == first[part] for o in others))
+    return describe_setup(results[0], shared)
+
+
+def metric_rows(result: Result) -> list[tuple[str, str, str]]:
+    """Each metric with its value; beside the headline, its count and its interval."""
+    remarks = []
     if result.confusion:
         matrix = result.confusion["matrix"]
         right, total = sum(row[i] for i, row in enumerate(matrix)), sum(map(sum, matrix))
-        remarks["accuracy"] = f"{right:,} of {total:,} right"
-    rows = [
-        (name, number(value, name), remarks.get(name, "")) for name, value in result.metrics.items()
+        remarks.append(f"{right:,} of {total:,} right")
+    if interval := intervals(result).get(result.headline):
+        remarks.append(f"95% interval {span(interval)}")
+    return [
+        (name, number(value, name), "; ".join(remarks) if name == result.headline else "")
+        for name, value in result.metrics.items()
     ]
-    return table(rows, left=3)
 
 
 def _folds(result: Result) -> str:
@@ -79,26 +92,31 @@ def _fold_summary(result: Result) -> str:
     lines = []
     scores = [fold["metrics"][result.headline] for fold in result.folds]
     if len(scores) > 1 and None not in scores:
-        span = f"{number(min(scores))} to {number(max(scores))}"
-        lines.append(f"{len(scores):,} folds: {result.headline} from {span}")
+        lines.append(
+            f"{len(scores):,} folds: {result.headline} from {span((min(scores), max(scores)))}"
+        )
     chosen = Counter(map(assignments, result.tuned)).most_common(_MOST_FOLDS)
     lines += [f"Chosen in {counted(count, 'split')}: {values}" for values, count in chosen]
     return "\n".join(lines)
+
+
+def confusion_table(confusion: dict[str, Any]) -> tuple[list[tuple[Any, ...]], list[str]]:
+    """Rows and headers."""
+    labels = confusion["labels"]
+    rows = [(label, *row) for label, row in zip(labels, confusion["matrix"], strict=True)]
+    return rows, ["actual \\ predicted", *labels]
 
 
 def _classes(result: Result) -> Iterator[str]:
     if not result.confusion:
         return
     labels, figures = result.confusion["labels"], result.per_class
-    if len(labels) <= _MOST_CLASSES:
-        rows = [
-            (label, *row) for label, row in zip(labels, result.confusion["matrix"], strict=True)
-        ]
-        yield table(rows, ["actual \\ predicted", *labels])
+    if len(labels) <= MOST_CLASSES:
+        yield table(*confusion_table(result.confusion))
         title = "class"
     else:
         tested = (figure for figure in figures if figure["support"])
-        figures = sorted(tested, key=lambda figure: figure["recall"])[:_MOST_CLASSES]
+        figures = sorted(tested, key=lambda figure: figure["recall"])[:MOST_CLASSES]
         title = f"worst {len(figures)} of {len(labels):,} classes"
     scores = ("precision", "recall", "f1")
     rows = [
@@ -108,7 +126,7 @@ def _classes(result: Result) -> Iterator[str]:
     yield "\n".join(mistakes(result))
 
 
-def _learned(result: Result) -> str:
+def describe_learned(result: Result) -> str:
     if not result.learned:
         return ""
     lines = result.learned.get("text") or [f"{k}: {_brief(v)}" for k, v in result.learned.items()]

@@ -1,37 +1,72 @@
-"""A sweep, as one table."""
+"""A sweep, as one table and what follows from it."""
 
-from collections import Counter
 from collections.abc import Sequence
 
-from mlcore.display.phrases import number, setup
-from mlcore.display.run import describe_setup
+from mlcore.comparison import Comparison, compare_results
+from mlcore.comparison.methods import pairs_rows
+from mlcore.comparison.pairing import same_rows
+from mlcore.display.comparison import MARKS, conclusions
+from mlcore.display.phrases import assignments, number
+from mlcore.display.run import describe_shared_setup
 from mlcore.result import Result
 from mlcore.spelling import spell
 from mlcore.terminal import table
 
 _SHOWN = ("accuracy", "balanced_accuracy", "f1_macro", "r2", "rmse", "mae")
+_MOST_PREDICTIONS = 1_000_000
+"""Reading more back for the tests would hold up the table by seconds."""
+_MOST_SUMMARIES = 4
 
 
 def describe_sweep(results: Sequence[Result]) -> str:
     finished = [result for result in results if result.status == "finished"]
-    return "\n\n".join(filter(None, [_shared_setup(finished), _table(results, finished)]))
+    comparisons = compare_groups(finished)
+    blocks = [
+        describe_shared_setup(finished),
+        table(*sweep_table(results, comparisons)),
+        *summaries(results, comparisons),
+    ]
+    return "\n\n".join(filter(None, blocks))
 
 
-def _shared_setup(results: Sequence[Result]) -> str:
-    if not results:
-        return ""
-    first, *others = map(setup, results)
-    shared = tuple(part for part in first if all(o.get(part) == first[part] for o in others))
-    return describe_setup(results[0], shared)
+def compare_groups(finished: Sequence[Result]) -> list[Comparison]:
+    """Jobs compete only with those that were scored on the same rows."""
+    to_read = sum(r.evaluation["distinct_rows"] for r in finished if pairs_rows(r))
+    untested = "with so many predictions, that is left to mlcore compare"
+    return [
+        compare_results(group, untested if to_read > _MOST_PREDICTIONS else None)
+        for group in same_rows(finished)
+        if len(group) > 1
+    ]
 
 
-def _table(results: Sequence[Result], finished: Sequence[Result]) -> str:
+def summaries(results: Sequence[Result], comparisons: Sequence[Comparison]) -> list[str]:
+    if not comparisons and sum(result.status == "finished" for result in results) > 1:
+        return ["No two jobs were scored on the same rows, so none is marked as the best."]
+    if len(comparisons) > _MOST_SUMMARIES:
+        return [f"Marks compare jobs within each of {len(comparisons):,} sets of scored rows."]
+    if len(comparisons) == 1:
+        return ["\n".join(conclusions(comparisons[0]))]
+    return [_group_summary(comparison) for comparison in comparisons]
+
+
+def _group_summary(comparison: Comparison) -> str:
+    members = [standing.result.varied for standing in comparison.standings]
+    shared = {k: v for k, v in members[0].items() if all(m.get(k) == v for m in members)}
+    return "\n  ".join([f"With {assignments(shared)}:", *conclusions(comparison, omit=shared)])
+
+
+def sweep_table(
+    results: Sequence[Result], comparisons: Sequence[Comparison]
+) -> tuple[list[list[object]], list[str], int]:
+    """Rows, headers, and how many leading columns are labels."""
+    finished = [result for result in results if result.status == "finished"]
     keys = list(dict.fromkeys(key for result in results for key in result.varied))
     metrics = [name for name in _SHOWN if any(name in result.metrics for result in finished)]
     # Two folds are the two directions of a swap, each worth seeing.
     directions = 2 if any(len(result.folds) == 2 for result in finished) else 0
     chosen = len({r.config["features"]["name"] for r in finished if r.features["chosen_by"]}) > 1
-    best = _best(finished)
+    marks = _marks(comparisons)
     rows = []
     for job, result in enumerate(results):
         row = [job, *(spell(result.varied[key]) if key in result.varied else "" for key in keys)]
@@ -41,28 +76,11 @@ def _table(results: Sequence[Result], finished: Sequence[Result]) -> str:
         folds = result.folds if len(result.folds) == directions else ()
         scores = [number(fold["metrics"][result.headline]) for fold in folds]
         row += scores or ["-"] * directions
-        rows.append([*row, "failed" if result.error else "* best" if result in best else ""])
+        rows.append([*row, "failed" if result.error else marks.get(result, "")])
     labels = ["job", *keys, *(["features used"] if chosen else [])]
-    return table(
-        rows, [*labels, *metrics, *(f"fold {n}" for n in range(directions)), ""], len(labels)
-    )
+    return rows, [*labels, *metrics, *(f"fold {n}" for n in range(directions)), ""], len(labels)
 
 
-def _best(results: Sequence[Result]) -> list[Result]:
-    """The top score on each dataset: scores on different data do not compete."""
-
-    def contest(result: Result) -> str:
-        return spell([result.config["dataset"], result.config["select"]])
-
-    scored = [
-        (contest(result), result.score, result) for result in results if result.score is not None
-    ]
-    top: dict[str, float] = {}
-    for name, score, _ in scored:
-        top[name] = max(score, top.get(name, score))
-    entries = Counter(name for name, _, _ in scored)
-    return [
-        r
-        for name, score, r in scored
-        if score == top[name] and (entries[name] > 1 or len(top) == 1)
-    ]
+def _marks(comparisons: Sequence[Comparison]) -> dict[Result, str]:
+    standings = (standing for comparison in comparisons for standing in comparison.standings)
+    return {standing.result: MARKS.get(standing.verdict, "") for standing in standings}

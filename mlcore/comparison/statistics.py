@@ -1,0 +1,73 @@
+"""Two-sided tests of paired differences in loss, and the correction for making many."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from mlcore.dataset import Array
+
+_RESAMPLES = 2000
+_MOST_BLOCKS = 500
+
+
+def mcnemar(differences: Array) -> float:
+    """The exact test; a difference is 1 or -1 where just one of two models was right."""
+    from scipy.special import bdtr
+
+    ahead, behind = np.count_nonzero(differences > 0), np.count_nonzero(differences < 0)
+    return min(1.0, 2 * float(bdtr(min(ahead, behind), ahead + behind, 0.5)))
+
+
+def corrected_t(
+    differences: Array, test_rows: float, train_rows: float, of_shares: bool = False
+) -> float:
+    """Nadeau and Bengio's corrected resampled t-test on one difference for each fold."""
+    folds, mean, variance = len(differences), abs(differences.mean()), differences.var(ddof=1)
+    if of_shares and math.isclose(variance, 0, abs_tol=1e-24):
+        # Folds that happen to differ by the same count are no proof of certainty. This is the
+        # least variance that counting so many rows can have.
+        variance = mean * (1 - mean) / test_rows
+    return _student(mean, variance * (1 / folds + test_rows / train_rows), folds - 1)
+
+
+def paired_bootstrap(differences: Array) -> float:
+    """The studentised bootstrap of the mean difference, which stays calibrated on few rows."""
+    # Many rows are resampled in interleaved blocks, so the cost does not grow with them.
+    sums = np.bincount(np.arange(len(differences)) % _MOST_BLOCKS, differences)
+    count = len(sums)
+    if count < 2 or not sums.any():
+        return 1.0
+    sums = sums / np.abs(sums).max()
+    mean, variance = sums.mean(), sums.var()
+    weights, centred = _resampling_weights(count), sums - mean
+    means = weights @ centred
+    variances = weights @ centred**2 - means**2
+    as_extreme = np.mean(means**2 * variance > mean**2 * variances)
+    # Resampling cannot resolve the far tail, where Student's distribution takes over.
+    return max(float(as_extreme), _student(mean, variance / (count - 1), count - 1))
+
+
+def holm(p_values: Array, family: int) -> Array:
+    """Holm's adjustment in a family of `family` tests, of which only these were worked out."""
+    order = np.argsort(p_values, axis=None)
+    stepped = p_values.ravel()[order] * (family - np.arange(p_values.size))
+    adjusted = np.empty(p_values.size)
+    adjusted[order] = np.minimum(np.maximum.accumulate(stepped), 1.0)
+    return adjusted.reshape(p_values.shape)
+
+
+def _student(mean: float, variance_of_mean: float, freedom: int) -> float:
+    from scipy.special import stdtr
+
+    if variance_of_mean <= 0:
+        return float(mean == 0)
+    return 2 * float(stdtr(freedom, -abs(mean) / math.sqrt(variance_of_mean)))
+
+
+@lru_cache(maxsize=2)
+def _resampling_weights(count: int) -> Array:
+    """Each value's share of each resample; seeded, so that a comparison always reads the same."""
+    draws = np.random.default_rng(0).integers(count, size=(_RESAMPLES, count))
+    draws += count * np.arange(_RESAMPLES)[:, None]
+    return np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape) / count
