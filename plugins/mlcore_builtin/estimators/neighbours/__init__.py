@@ -56,6 +56,6 @@ def search(
             _TASK_VALUES // max(space.columns, summary_width),
             _TASK_QUERIES,
         )
-        tasks = spans(len(asked), size, workers.count)
+        tasks = spans(len(asked), size, workers.threads)
         parts = list(mlcore.progress(workers.map(answer, tasks), "Neighbours", len(tasks)))
     return [np.concatenate(pieces) for pieces in zip(*parts, strict=True)]

@@ -4,12 +4,11 @@ Estimates are in nanoseconds on one core. Only their ratios matter.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from mlcore import Array
 from mlcore_builtin.estimators.neighbours.differences import Differences, all_costs
 from mlcore_builtin.estimators.neighbours.scan import Scan
 from mlcore_builtin.estimators.neighbours.sketch import (

@@ -8,7 +8,6 @@ import numpy as np
 from mlcore import Array
 from mlcore_builtin.estimators.neighbours.space import Space
 
-
 MOST_PAIRS = 2**18
 """About how many pairs are held at once."""
 Pairs: TypeAlias = tuple[Array, Array]

@@ -38,4 +38,4 @@ class Tree:
         ranking.start(asking[~unsettled], rows[~unsettled, :k])
         close[:, :k] = False
         ranking.offer([(asking.repeat(close.sum(axis=1)), rows[close])])
-        return asking[unsettled]
+        return asking.compress(unsettled)

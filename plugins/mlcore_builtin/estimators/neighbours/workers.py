@@ -17,7 +17,7 @@ _LIMIT_LOCK = threading.RLock()
 
 
 class Workers(NamedTuple):
-    count: int = 1
+    threads: int = 1
     map: Callable[..., Iterator[Any]] = map
 
 
