@@ -8,22 +8,10 @@ import os
 import sys
 from collections.abc import Sequence
 
+from mlcore.commands import COMMANDS
 from mlcore.errors import InputError, suggest
 from mlcore.interrupts import INTERRUPTED, exit_if_interrupt_is_ignored
 from mlcore.terminal import tell
-
-COMMANDS = {
-    "explore": "describe a dataset, in the terminal and as explore.html",
-    "report": "write report.html for a run or a sweep",
-    "compare": "rank runs and say which differences are real",
-    "predict": "apply a saved model to a file",
-    "rerun": "repeat a stored run and say whether it reproduces",
-    "ui": "start the MLflow UI",
-    "sync": "send MLflow the stored runs that it lacks",
-    "plugins": "list every component with its parameters",
-    "new-plugin": "create a plugin project",
-    "completion": "print a shell completion script",
-}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
