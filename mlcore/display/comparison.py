@@ -18,16 +18,24 @@ _FEW_FOLDS = 10
 
 def describe_comparison(comparison: Comparison) -> str:
     results = [standing.result for standing in comparison.standings]
-    words = conclusions(comparison)
-    if comparison.test:
-        words.append(
-            f"p is from {comparison.test}, after Holm's correction for every pair of runs; "
-            "under 0.05 counts as clear."
-        )
+    words = conclusions(comparison) + how_tested(comparison)
     if comparison.failed:
         words.append(f"Left out as failed: {listing((r.id for r in comparison.failed), 5)}.")
-    blocks = [describe_shared_setup(results), _table(comparison), "\n".join(words)]
+    blocks = [
+        describe_shared_setup(results),
+        table(*comparison_table(comparison)),
+        "\n".join(words),
+    ]
     return "\n\n".join(filter(None, blocks))
+
+
+def how_tested(comparison: Comparison) -> list[str]:
+    if not comparison.test:
+        return []
+    return [
+        f"p is from {comparison.test}, after Holm's correction for every pair of runs; "
+        "under 0.05 counts as clear."
+    ]
 
 
 def conclusions(comparison: Comparison, omit: Collection[str] = ()) -> list[str]:
@@ -85,7 +93,8 @@ def _lead(comparison: Comparison, name: Callable[[Standing], str]) -> str:
     return " ".join(sentences)
 
 
-def _table(comparison: Comparison) -> str:
+def comparison_table(comparison: Comparison) -> tuple[list[list[str]], list[str], int]:
+    """Rows, headers, and how many leading columns are labels."""
     standings, best = comparison.standings, comparison.best
     keys = list(dict.fromkeys(key for standing in standings for key in standing.settings))
     rows = []
@@ -104,4 +113,4 @@ def _table(comparison: Comparison) -> str:
             ]
         )
     headers = ["run", *keys, best.headline, "95% interval", "behind", "p", ""]
-    return table(rows, headers, left=1 + len(keys))
+    return rows, headers, 1 + len(keys)

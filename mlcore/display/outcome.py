@@ -1,6 +1,6 @@
 """What a command prints when its jobs are done."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mlcore.display.phrases import counted
@@ -27,7 +27,8 @@ def show_outcome(results: Sequence[Result], sweep: Sweep | None, resumed: int, o
         show(f"Run {results[0].id} is in {short_path(results[0].dir)}")
     if resumed:
         tell(f"Resumed: {resumed:,} of {counted(len(results), 'job')} had already finished.")
-    _tell_notes(results)
+    for jobs, note in gathered_notes(results):
+        tell(f"Note ({jobs}): {note}" if jobs else f"Note: {note}")
     for job, result in enumerate(results):
         if result.error and result.dir:
             trace = result.dir / "traceback.txt"
@@ -36,16 +37,15 @@ def show_outcome(results: Sequence[Result], sweep: Sweep | None, resumed: int, o
             tell(f"{subject} failed: {result.error}{where}")
 
 
-def _tell_notes(results: Sequence[Result]) -> None:
+def gathered_notes(results: Sequence[Result]) -> Iterator[tuple[str, str]]:
+    """Each note once, after the jobs that have it; those are not named when all do."""
     jobs_by_note: dict[str, list[int]] = {}
     for job, result in enumerate(results):
         for note in result.notes:
             jobs_by_note.setdefault(note, []).append(job)
     for note, jobs in jobs_by_note.items():
-        which = (
-            "" if len(jobs) == len(results) else f" (job{'s' * (len(jobs) > 1)} {listing(jobs, 8)})"
-        )
-        tell(f"Note{which}: {note}")
+        which = f"job{'s' * (len(jobs) > 1)} {listing(jobs, 8)}"
+        yield "" if len(jobs) == len(results) else which, note
 
 
 def short_path(path: Path) -> str:

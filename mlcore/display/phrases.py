@@ -1,6 +1,6 @@
 """The parts of a result that every view words the same way."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from typing import Any
 
 from mlcore.metrics import confused_pairs, worst_class
@@ -29,8 +29,23 @@ def counted(count: int, noun: str) -> str:
 
 def assignments(values: Mapping[str, Any]) -> str:
     """The parameters that have a value, as they would be typed."""
-    unset = (None, [], {})
+    unset: tuple[Any, ...] = (None, [], {})
     return " ".join(f"{k}={spell(v)}" for k, v in values.items() if k != "name" and v not in unset)
+
+
+def selection(config: Mapping[str, Any]) -> str:
+    """The dataset's name, and whatever narrows it."""
+    narrowed = {
+        key: value for key, value in config["select"].items() if (key, value) != ("part", "all")
+    }
+    if narrowed["take"] is None:
+        del narrowed["sample"]
+    return f"{config['dataset']['name']} {assignments(narrowed)}".strip()
+
+
+def data_size(rows: int, columns: Sized, classes: Sized, target: str) -> str:
+    outcome = counted(len(classes), "class") if classes else f"target {target}"
+    return f"{counted(rows, 'row')}, {counted(len(columns), 'column')}, {outcome}"
 
 
 def setup(result: Result) -> dict[str, str]:
@@ -43,16 +58,8 @@ def setup(result: Result) -> dict[str, str]:
     lines["evaluator"] = config["evaluator"]["name"]
     if result.status == "failed":
         return lines
-    outcome = (
-        counted(len(data["classes"]), "class") if data["classes"] else f"target {data['target']}"
-    )
-    size = f"{counted(data['rows'], 'row')}, {counted(len(data['columns']), 'column')}, {outcome}"
-    narrowed = {
-        key: value for key, value in config["select"].items() if (key, value) != ("part", "all")
-    }
-    if narrowed["take"] is None:
-        del narrowed["sample"]
-    lines["dataset"] = f"{config['dataset']['name']} {assignments(narrowed)}".strip() + f": {size}"
+    size = data_size(data["rows"], data["columns"], data["classes"], data["target"])
+    lines["dataset"] = f"{selection(config)}: {size}"
     if chooser := result.features["chosen_by"]:
         lines["features"] += f" (chosen by {chooser})"
     if config["tune"]:

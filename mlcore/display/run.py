@@ -39,11 +39,12 @@ def describe_setup(result: Result, parts: tuple[str, ...] | None = None) -> str:
 
 def describe_shared_setup(results: Sequence[Result]) -> str:
     """The parts of the experiment that all these finished runs have in common."""
-    if not results:
-        return ""
+    return describe_setup(results[0], tuple(shared_setup(results))) if results else ""
+
+
+def shared_setup(results: Sequence[Result]) -> dict[str, str]:
     first, *others = map(setup, results)
-    shared = tuple(part for part in first if all(o.get(part) == first[part] for o in others))
-    return describe_setup(results[0], shared)
+    return {part: line for part, line in first.items() if all(o.get(part) == line for o in others)}
 
 
 def metric_rows(result: Result) -> list[tuple[str, str, str]]:
@@ -64,14 +65,26 @@ def metric_rows(result: Result) -> list[tuple[str, str, str]]:
 def _folds(result: Result) -> str:
     folds, headline = result.folds, result.headline
     if result.evaluation["is_curve"]:
-        by_size: dict[int, list[float]] = {}
-        for fold in folds:
-            if fold["metrics"][headline] is not None:
-                by_size.setdefault(fold["train"], []).append(fold["metrics"][headline])
+        by_size = scores_by_size(result)
         rows = [(f"{size:,}", number(fmean(scores))) for size, scores in by_size.items()]
         return table(rows, ["training rows", f"mean {headline}"], left=0)
     if not 1 < len(folds) <= _MOST_FOLDS:
-        return _fold_summary(result)
+        return "\n".join(fold_summary(result))
+    return table(*fold_table(result), left=0)
+
+
+def scores_by_size(result: Result) -> dict[int, list[float]]:
+    """A learning curve: the headline of each split, by its number of training rows."""
+    by_size: dict[int, list[float]] = {}
+    for fold in result.folds:
+        if (score := fold["metrics"][result.headline]) is not None:
+            by_size.setdefault(fold["train"], []).append(score)
+    return by_size
+
+
+def fold_table(result: Result) -> tuple[list[tuple[Any, ...]], list[str]]:
+    """Rows and headers."""
+    folds, headline = result.folds, result.headline
     chosen = [[assignments(values)] for values in result.tuned] or [[]] * len(folds)
     lines = [
         (
@@ -83,12 +96,10 @@ def _folds(result: Result) -> str:
         )
         for index, (fold, values) in enumerate(zip(folds, chosen, strict=True))
     ]
-    return table(
-        lines, ["fold", "train", "test", headline, *(["chosen"] if result.tuned else [])], left=0
-    )
+    return lines, ["fold", "train", "test", headline, *(["chosen"] if result.tuned else [])]
 
 
-def _fold_summary(result: Result) -> str:
+def fold_summary(result: Result) -> list[str]:
     lines = []
     scores = [fold["metrics"][result.headline] for fold in result.folds]
     if len(scores) > 1 and None not in scores:
@@ -97,7 +108,7 @@ def _fold_summary(result: Result) -> str:
         )
     chosen = Counter(map(assignments, result.tuned)).most_common(_MOST_FOLDS)
     lines += [f"Chosen in {counted(count, 'split')}: {values}" for values, count in chosen]
-    return "\n".join(lines)
+    return lines
 
 
 def confusion_table(confusion: dict[str, Any]) -> tuple[list[tuple[Any, ...]], list[str]]:
@@ -110,28 +121,35 @@ def confusion_table(confusion: dict[str, Any]) -> tuple[list[tuple[Any, ...]], l
 def _classes(result: Result) -> Iterator[str]:
     if not result.confusion:
         return
-    labels, figures = result.confusion["labels"], result.per_class
-    if len(labels) <= MOST_CLASSES:
+    if len(result.per_class) <= MOST_CLASSES:
         yield table(*confusion_table(result.confusion))
-        title = "class"
-    else:
+    yield table(*class_table(result.per_class))
+    yield "\n".join(mistakes(result))
+
+
+def class_table(per_class: list[dict[str, Any]]) -> tuple[list[tuple[Any, ...]], list[str]]:
+    """Rows and headers; of many classes, those with the lowest recall."""
+    figures, title = per_class, "class"
+    if len(per_class) > MOST_CLASSES:
         tested = (figure for figure in figures if figure["support"])
         figures = sorted(tested, key=lambda figure: figure["recall"])[:MOST_CLASSES]
-        title = f"worst {len(figures)} of {len(labels):,} classes"
+        title = f"worst {len(figures)} of {len(per_class):,} classes"
     scores = ("precision", "recall", "f1")
     rows = [
         (c["label"], *(number(c[score]) for score in scores), f"{c['support']:,}") for c in figures
     ]
-    yield table(rows, [title, *scores, "rows"])
-    yield "\n".join(mistakes(result))
+    return rows, [title, *scores, "rows"]
 
 
 def describe_learned(result: Result) -> str:
     if not result.learned:
         return ""
-    lines = result.learned.get("text") or [f"{k}: {_brief(v)}" for k, v in result.learned.items()]
     title = "Learned:" if len(result.folds) == 1 else "Learned in the first fold:"
-    return "\n".join([title, *(f"  {line}" for line in lines)])
+    return "\n".join([title, *(f"  {line}" for line in learned_lines(result))])
+
+
+def learned_lines(result: Result) -> list[str]:
+    return result.learned.get("text") or [f"{k}: {_brief(v)}" for k, v in result.learned.items()]
 
 
 def _brief(value: Any) -> str:

@@ -45,7 +45,7 @@ def run_batch(jobs: Sequence[Result], bench: Workbench) -> list[Outcome]:
 
 
 def _run_together(jobs: Sequence[Result], bench: Workbench) -> list[Outcome]:
-    _refuse_too_many_classes(bench.data)
+    refuse_too_many_classes(bench.data)
     config = jobs[0].config
     folds = bench.folds(config)
     if config["tune"]:
@@ -83,7 +83,7 @@ def _finish(job: Result, predicted: Predicted, folds: Folds, bench: Workbench) -
     return Outcome(result, pipeline)
 
 
-def _refuse_too_many_classes(data: Dataset) -> None:
+def refuse_too_many_classes(data: Dataset) -> None:
     schema = data.schema
     if len(schema.classes) > MOST_CLASSES:
         raise InputError(
