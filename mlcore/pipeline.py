@@ -57,7 +57,7 @@ class Preparation:
         )
         step, features = context.build_resolved("features", config["features"])
         encodes = bool(data.schema.categories) or data.has_gaps or expect_gaps
-        if encodes and is_stateless(step) and reads_categories(context.build("model", model)):
+        if encodes and reads_categories(step) and reads_categories(context.build("model", model)):
             encodes = False
         return cls(context, features, encodes, is_stateless(step) and not encodes)
 

@@ -2,10 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TextIO
+from typing import Any, Self, TextIO
 
 import numpy as np
 
@@ -27,13 +27,21 @@ def unguard_cell(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and guard_cell(cell[1:]) == cell else cell
 
 
-def csv_cells(values: Array) -> Iterable[object]:
-    """A column of labels or numbers, ready for `csv.writer`."""
-    cells: list[object] = values.tolist()
-    if values.dtype.kind not in "OU":
-        return cells
-    guarded = {label: guard_cell(str(label)) for label in set(cells)}
-    return map(guarded.__getitem__, cells)
+def write_csv(file: TextIO, columns: Mapping[str, Array]) -> None:
+    """Write columns of labels or numbers under their names."""
+    cells = [values.tolist() for values in columns.values()]
+    texts = [i for i, values in enumerate(columns.values()) if values.dtype.kind in "OU"]
+    guarded = {
+        text: guard_cell(str(text)) for text in set(columns).union(*(cells[i] for i in texts))
+    }
+    for i in texts:
+        cells[i] = map(guarded.__getitem__, cells[i])
+    # The writer would leave a lone carriage return unquoted, and a reader would end the row there.
+    has_return = any("\r" in text for text in guarded.values())
+    quoting: Any = csv.QUOTE_NONNUMERIC if has_return else csv.QUOTE_MINIMAL
+    writer = csv.writer(file, lineterminator="\n", quoting=quoting)
+    writer.writerow(map(guarded.__getitem__, columns))
+    writer.writerows(zip(*cells, strict=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +57,7 @@ class Predictions:
         return len(self.row)
 
     def write(self, file: TextIO) -> None:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(_HEADER)
-        writer.writerows(zip(*(csv_cells(getattr(self, name)) for name in _HEADER), strict=True))
+        write_csv(file, {name: getattr(self, name) for name in _HEADER})
 
     @classmethod
     def read(cls, path: Path, task: Task) -> Self:

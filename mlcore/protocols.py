@@ -60,6 +60,9 @@ def is_stateless(step: object) -> bool:
     return getattr(step, "stateless", False) is True
 
 
-def reads_categories(model: object) -> bool:
-    """Whether a model sets `reads_categories = True`: it takes category codes and gaps as is."""
-    return getattr(model, "reads_categories", False) is True
+def reads_categories(step: object) -> bool:
+    """Whether a model or feature step sets `reads_categories = True`.
+
+    When both do, category codes and gaps reach the model as they are, with no encoding.
+    """
+    return getattr(step, "reads_categories", False) is True

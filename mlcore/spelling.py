@@ -1,6 +1,7 @@
 """Config values as a user would type them."""
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -19,8 +20,20 @@ def spell(value: Any) -> str:
 
 def _spell_item(value: Any) -> str:
     if isinstance(value, str) and not value.replace("_", "").replace(".", "").isalnum():
-        return "'" + value.replace("'", "\\'") + "'"
+        return quoted(value)
     return spell(value)
+
+
+def quoted(text: str) -> str:
+    """In Hydra's quotes, where a backslash is special only before a quote."""
+    doubled = re.sub(r"(\\+)(?='|\Z)", r"\1\1", text)
+    return "'" + doubled.replace("'", "\\'") + "'"
+
+
+def unquoted(text: str) -> str:
+    """The reverse of `quoted`, for either kind of quote."""
+    escapes = rf"\\+(?={text[0]}|\Z)"
+    return re.sub(escapes, lambda run: run[0][: len(run[0]) // 2], text[1:-1])
 
 
 def flatten(config: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -82,7 +82,7 @@ def _conform_to(value: Any, option: Any, convert: bool) -> Any:
 
 
 def type_name(annotation: Any) -> str:
-    names = []
+    names: list[str] = []
     for option in alternatives(annotation):
         if get_origin(option) is Literal:
             names.extend(map(str, get_args(option)))

@@ -1,4 +1,3 @@
-import csv
 import sys
 from contextlib import redirect_stdout
 from typing import Annotated, Literal
@@ -8,7 +7,7 @@ import numpy as np
 from mlcore.commands.arguments import RUNS, RunsDir
 from mlcore.commands.loading import plugins_for_command
 from mlcore.declaration import Parameter
-from mlcore.predictions import csv_cells
+from mlcore.predictions import write_csv
 from mlcore.storage.store import RunStore
 from mlcore.terminal import printable
 
@@ -38,7 +37,5 @@ def command(
         predicted = predict_rows(saved_pipeline(result, registry), file, options)
     if sys.stdout.isatty() and predicted.dtype == object:
         predicted = np.array([printable(label) for label in predicted], dtype=object)
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(["row", "predicted"])
-    writer.writerows(enumerate(csv_cells(predicted)))
+    write_csv(sys.stdout, {"row": np.arange(len(predicted)), "predicted": predicted})
     return 0

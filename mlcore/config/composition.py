@@ -1,6 +1,7 @@
 """Hydra's part: compose the YAML files and registered options that a choice of groups names."""
 
 import re
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -63,9 +64,12 @@ class Composer:
                 raise self.registry.unknown(group, option, known)
         overrides = [f"{group}='{option}'" for group, option in choices.items()]
         try:
-            return loader.load_configuration(
-                "config", [*overrides, *self.hydra_overrides, *extra], RunMode.MULTIRUN
-            )
+            with warnings.catch_warnings():
+                # A file named after a component is meant to change that component's defaults.
+                warnings.filterwarnings("ignore", "(?s).*validated against ConfigStore schema")
+                return loader.load_configuration(
+                    "config", [*overrides, *self.hydra_overrides, *extra], RunMode.MULTIRUN
+                )
         except (
             HydraException,
             OmegaConfBaseException,
@@ -126,8 +130,10 @@ def _summarise(composed: DictConfig) -> Composed:
             raise InputError(
                 f"A config file must choose a {kind} under defaults: - override /{kind}: NAME"
             )
-        # A file named after a component only changes that component's defaults.
-        config[kind].setdefault("name", choices[kind])
+        if "name" not in config[kind]:
+            raise InputError(
+                f"The file for {kind}={choices[kind]} needs a name, the component to use."
+            )
     swept = {str(key): str(text) for key, text in (hydra.sweeper.get("params") or {}).items()}
     is_sweep = hydra.mode == RunMode.MULTIRUN or bool(swept)
     return Composed(config, is_sweep, swept, choices["hydra/launcher"], choices["hydra/sweeper"])

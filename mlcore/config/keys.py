@@ -82,7 +82,7 @@ def assign(config: dict[str, Any], path: Sequence[str], value: Any) -> None:
     """Set a nested value, copying each container on the way so that configs can share the rest."""
     node: Any = config
     for depth, part in enumerate(path):
-        key: str | int = part
+        key: Any = part
         if isinstance(node, list):
             if not (part.isdecimal() and int(part) < len(node)):
                 where = ".".join(path[:depth])

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from mlcore.errors import InputError
-from mlcore.spelling import spell
+from mlcore.spelling import spell, unquoted
 from mlcore.values import alternatives, conform, item_type
 
 MOST_JOBS = 10_000
@@ -121,7 +121,10 @@ class Override:
 
     def _iterate(self, parsed: Any) -> Iterator[str]:
         try:
-            yield from parsed.sweep_string_iterator()
+            for text in parsed.sweep_string_iterator():
+                # Steps of 0.1 drift to 0.30000000000000004.
+                drifts = parsed.is_range_sweep() and "." in text
+                yield repr(float(f"{float(text):.14g}")) if drifts else text
         except Exception as error:
             raise InputError(f"{self} cannot be read: {error}") from None
 
@@ -138,8 +141,8 @@ def _read(text: str, annotation: Any) -> Any:
     items = item_type(annotation)
     if items is not None and text.startswith("[") and text.endswith("]"):
         return [_read(piece, items) for piece in _split(text[1:-1]) if piece]
-    if quoted := _QUOTED.fullmatch(text):
-        return re.sub(r"""\\(['"])""", r"\1", quoted[quoted.lastindex or 1])
+    if _QUOTED.fullmatch(text):
+        return unquoted(text)
     if text == "null" and (annotation is Any or type(None) in alternatives(annotation)):
         return None
     declared = [*alternatives(annotation), *(alternatives(items) if items else ())]

@@ -63,13 +63,16 @@ def read_request(
     choices = {o.key: _options(o, composer, sweeping=True) for o in overrides if o.key in GROUPS}
     base = composer.compose({group: options[0] for group, options in choices.items()})
     if len(choices.get("experiment", ())) > 1:
-        for preset in choices["experiment"]:
-            if composer.compose({"experiment": preset}).swept:
-                raise InputError(f"The preset {preset} is a sweep of its own; run it alone.")
+        for name in choices["experiment"]:
+            if composer.compose({"experiment": name}).swept:
+                raise InputError(f"The preset {name} is a sweep of its own; run it alone.")
     own = [Override.parse(f"{key}={text}", optional=True) for key, text in base.swept.items()]
+    if own:
+        # Where the preset's grid is, the choice of components varies slowest.
+        overrides = sorted([*own, *overrides], key=lambda override: override.key not in GROUPS)
     preset = {group: options[0] for group, options in choices.items() if group == "experiment"}
     is_sweep = sweep or base.is_sweep
-    return Request((*own, *overrides), is_sweep, composer, base.launcher, base.sweeper, preset)
+    return Request(tuple(overrides), is_sweep, composer, base.launcher, base.sweeper, preset)
 
 
 @dataclass(frozen=True)

@@ -117,7 +117,7 @@ class Folds:
     def check_notes(self) -> list[str]:
         """What the checks say of the data, the splits and the features."""
         first = self[0] if self.preparation.context.scale_matters else None
-        seen = first and (first.X_train, first.schema.columns)
+        seen = (first.X_train, first.schema.columns) if first else None
         return check_data(self.splitting.data, self.splitting.evaluation, seen)
 
     def __getitem__(self, index: int) -> Fold:

@@ -10,6 +10,7 @@ import numpy as np
 
 from mlcore.dataset import Array, Schema
 from mlcore.engine.folds import Fold, Folds
+from mlcore.errors import InputError
 from mlcore.pipeline import as_predictions
 from mlcore.protocols import DescribesItself, LeavesOneOut, LeavesOneOutVariants, PredictsVariants
 from mlcore.terminal import progress
@@ -41,6 +42,19 @@ class Predicted:
         self.by_split += later.by_split
         self.notes += [note for note in later.notes if note not in self.notes]
         self.tuned += later.tuned
+
+
+@dataclass(frozen=True)
+class _OnlyClass:
+    """Stands in for a classifier that refuses to be fitted on a single class."""
+
+    code: int
+
+    def predict(self, X: Array) -> Array:
+        return np.full(len(X), self.code)
+
+    def predict_variants(self, X: Array, variants: Sequence[object]) -> list[Array]:
+        return [self.predict(X)] * len(variants)
 
 
 def predict_splits(folds: Folds, configs: ModelConfigs) -> list[Predicted]:
@@ -107,7 +121,14 @@ def _fit_variants(models: list[Any], results: list[Predicted], fold: Fold, descr
 
 
 def _fit(model: Any, result: Predicted, fold: Fold, describe: bool) -> Any:
-    model.fit(fold.X_train, fold.y_train)
+    try:
+        model.fit(fold.X_train, fold.y_train)
+    except ValueError as error:
+        one_class = fold.schema.classes and np.ptp(fold.y_train) == 0
+        if isinstance(error, InputError) or not one_class:
+            raise
+        result.notes.append("A split had one class to train on, so it predicts that class.")
+        return _OnlyClass(fold.y_train[0])
     result.notes += getattr(model, "notes_", ())
     if describe:
         result.learned = _learned(model)

@@ -12,7 +12,7 @@ from hydra._internal.callbacks import Callbacks
 from hydra.core.plugins import Plugins
 from hydra.errors import HydraException
 from hydra.types import HydraContext
-from omegaconf import DictConfig
+from omegaconf import DictConfig, OmegaConf
 
 from mlcore.config.interpolation import protect
 from mlcore.config.planning import Request
@@ -21,6 +21,7 @@ from mlcore.errors import InputError
 from mlcore.execution.remote import pack, run_remotely
 from mlcore.execution.scheduling import Batch
 from mlcore.result import Result
+from mlcore.spelling import quoted
 from mlcore.storage.sweeps import Sweep
 from mlcore.storage.writing import RunWriter
 
@@ -54,12 +55,16 @@ def _run_and_store(batches: list[Batch], packed: bytes, root: Path, config: Dict
 
 
 def hydra_sweep(
-    request: Request, sweep: Sweep, task: Callable[[DictConfig], Any], arguments: Sequence[str]
+    request: Request,
+    sweep: Sweep,
+    task: Callable[[DictConfig], Any],
+    arguments: Sequence[str],
+    seed: int = 0,
 ) -> Any:
     """Hydra's multirun, with its own files kept in the sweep's folder."""
-    folder = protect(str(sweep.dir / "hydra")).replace("'", "\\'")
+    folder = quoted(protect(str(sweep.dir / "hydra")))
     with request.composer.hydra() as loader:
-        extra = [f"hydra.sweep.dir='{folder}'", "hydra.sweep.subdir=''"]
+        extra = [f"hydra.sweep.dir={folder}", "hydra.sweep.subdir=''"]
         config = request.composer.load(loader, request.preset, extra)
         settings = config.hydra.sweeper
         if "params" in settings:
@@ -68,6 +73,8 @@ def hydra_sweep(
         if "direction" in settings:
             # A job's value is its accuracy or R².
             settings.direction = "maximize"
+        if OmegaConf.select(settings, "sampler.seed", default=0) is None:
+            settings.sampler.seed = seed
         context = HydraContext(config_loader=loader, callbacks=Callbacks(config))
         try:
             sweeper = Plugins.instance().instantiate_sweeper(

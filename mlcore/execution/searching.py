@@ -9,6 +9,8 @@ from typing import Any
 from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig, OmegaConf
 
+from mlcore.config.folders import GROUPS
+from mlcore.config.keys import locate, owners_of
 from mlcore.config.overrides import Override
 from mlcore.config.planning import Job, Request, plan_jobs
 from mlcore.engine.outcome import Outcome, failure
@@ -33,7 +35,8 @@ def run_search(request: Request, sweep: Sweep, fallback: Job) -> Iterator[Outcom
         _run_trial, template, pack(request.composer.registry), sweep, list(searched), fallback
     )
     # Flat names under a key of their own, since Hydra knows nothing of bare parameters.
-    hydra_sweep(request, sweep, task, [f"+trial.{_flat(k)}={text}" for k, text in searched.items()])
+    space = [f"+trial.{_flat(key)}={text}" for key, text in searched.items()]
+    hydra_sweep(request, sweep, task, space, fallback.config["seed"])
     for record in RunStore(sweep.dir.parent).records(f"{sweep.id}-"):
         if isinstance(record, Result):
             yield Outcome(record)
@@ -54,7 +57,7 @@ def _run_trial(
     registry = unpack(packed)
     proposed: Any = OmegaConf.to_container(config.trial) if keys else {}
     varied = {key: proposed[_flat(key)] for key in keys}
-    run_id = job_id(sweep.id, int(HydraConfig.get().job.id))
+    run_id = job_id(sweep.id, HydraConfig.get().job.num)
     job = Result(run_id, config=fallback.config, sweep=sweep.id, varied=varied)
     # Optional, because a proposal may pair `k` with a model that has none.
     overrides = [replace(Override.of(key, value), optional=True) for key, value in varied.items()]
@@ -64,7 +67,10 @@ def _run_trial(
         composer=replace(template.composer, registry=registry),
     )
     try:
-        job = replace(job, config=plan_jobs(request)[0].config)
+        (planned,) = plan_jobs(request)
+        owners = owners_of(planned.config, registry)
+        used = {k: v for k, v in varied.items() if k in GROUPS or locate(k, owners)}
+        job = replace(job, config=planned.config, varied=used)
         schedule = Schedule([job], registry, {})
         ((_, outcome),) = schedule.merged_with(run_serially(schedule, registry))
     except InputError as error:

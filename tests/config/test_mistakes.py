@@ -1,0 +1,122 @@
+"""A mistake gets one short message, exit status 2, and leaves no run."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+
+import mlcore
+from support import run, sweep
+
+THROUGH_THE_COMMAND = {
+    "model=kmm": "model=kmm: there is no such option",
+    "model=knnn": "Did you mean knn?",
+    "wieghts=distance": "Did you mean weights?",
+    "model=svm k=4": "k belongs to model=knn",
+    "k=0": "model.k=0 is not valid: it must be a whole number, at least 1",
+    "k=abc": "model.k=abc is not valid",
+    "k=113": "112",
+    "model=ols": "needs a target of numbers",
+    "features=rowcol": "image",
+    "positive=setoza": "Did you mean setosa?",
+    "classes=[setosa]": "Only the class 'setosa'",
+    "take=0.001": "leaves no rows",
+    "-m model=svm,stump k=1,3": "k belongs to model=knn",
+    "k=1,3 -m k=1,0": "model.k=0",
+    "-m k=range(1,1000000000000)": "more than 10,000",
+    "-m k=range(1,1000) seed=range(1000)": "999,000 jobs",
+    "-m dataset=mnist path=nowhere k=1,3": "nowhere",
+    "--mutlirun": "--mutlirun",
+    "reprot": "Did you mean report?",
+    "k = 4": "no space around",
+    "sync run_dir=x": "Did you mean runs_dir?",
+    "ui": "There are no runs",
+}
+THROUGH_PYTHON = {
+    "k=1,3": "Add -m",
+    "model=knn,svm": "Add -m",
+    "k=2.5": "whole number",
+    "k=true": "whole number",
+    "k=": "whole number",
+    "model=": "no such option",
+    "model=../config": "no such option",
+    "model.name=svm": "model=NAME",
+    "model.kk=1": "Did you mean k?",
+    "select=3": "is a section",
+    "k.x=1": "must be a whole number",
+    "seed=-1": "at least 0",
+    "metric=cosine": "euclidean or manhattan",
+    "model=svm C=nan": "must be a number",
+    "experiment=nope": "no such option",
+    "test_size=1.0": "cannot split 150 rows",
+    "test_size=150": "cannot split 150 rows",
+    "stratify=true shuffle=false": "stratify=true needs",
+    "evaluator=kfold folds=151": "150 rows",
+    "evaluator=kfold groups=petal_lenght": "Did you mean petal_length?",
+    "evaluator=curve sizes=[500]": "up to 120",
+    "part=test": "no parts of its own",
+    "take=1.5": "fraction up to 1.0",
+    "dataset=line classes=[1]": "needs classes",
+    "tune.C=[1,2]": "C belongs to model=svm",
+    "tune.k=[1,0]": "model.k=0",
+    "tune.k=[]": "0 candidates",
+    "tune.seed=[1,2]": "no parameter tune.seed",
+    "jobs=2 cluster=tcp://127.0.0.1:1": "Choose one",
+    "hydra/launcher=nope": "hydra/launcher/nope",
+    "~k": "not key=value",
+    "dataset=table": "dataset.path is required",
+}
+BAD_FILES = {
+    "name: knn\nk: [": "cannot be composed",
+    "name: knn\nkk: 3": "Did you mean k?",
+    "name: knn\nk: ${nope}": "nope",
+    "name: knn\nk: ???": "model.k",
+    "k: 3": "needs a name",
+    "- 1\n- 2": "model",
+    "# @package _global_\nmodel: {name: knn}\nk: 3": "no top-level key",
+}
+
+
+@pytest.mark.parametrize(("line", "message"), THROUGH_THE_COMMAND.items())
+def test_the_command_names_the_mistake(cli, line, message):
+    done = cli(*shlex.split(line), status=2)
+    assert message in done.stderr
+    assert (done.stdout, done.stderr.count("\n")) == ("", 1)
+    assert not Path("runs").exists()
+
+
+@pytest.mark.parametrize(("line", "message"), THROUGH_PYTHON.items())
+def test_python_raises_the_same_kind_of_message(line, message):
+    with pytest.raises(mlcore.InputError) as error:
+        run(*line.split())
+    assert message in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("k=range(5,1)", "no values"),
+        ("k=range(1,5,0)", "cannot be read"),
+        ("k=range(a)", "cannot be read"),
+        ("model=svm C=interval(1,2)", "hydra/sweeper=optuna"),
+        ("output=text,json", "takes one value"),
+    ],
+)
+def test_a_sweep_that_cannot_be_expanded_is_refused(line, message):
+    with pytest.raises(mlcore.InputError, match=message):
+        sweep(*line.split())
+
+
+@pytest.mark.parametrize(("text", "message"), BAD_FILES.items())
+def test_a_faulty_config_file_is_explained(text, message):
+    Path("conf/model").mkdir(parents=True)
+    Path("conf/model/bad.yaml").write_text(text)
+    with pytest.raises(mlcore.InputError) as error:
+        run("model=bad")
+    assert message in str(error.value)
+
+
+def test_a_runs_folder_that_cannot_exist_is_refused_before_the_work():
+    Path("file").touch()
+    with pytest.raises(mlcore.InputError, match="not a folder"):
+        run("runs_dir=file/runs")

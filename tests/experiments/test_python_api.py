@@ -1,0 +1,91 @@
+import subprocess
+import sys
+import textwrap
+
+import numpy as np
+import pytest
+from sklearn.base import BaseEstimator
+from sklearn.datasets import load_iris
+from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+
+import mlcore
+from support import mlflow_runs, run, stored_runs, sweep
+
+
+def test_arrays_and_frames_give_the_built_in_datasets_result():
+    X, y = load_iris(return_X_y=True)
+    frame = load_iris(as_frame=True).frame
+    expected = run("k=9", "seed=4").confusion["matrix"]
+    forms = [
+        {"data": (X, y)},
+        {"data": (X.tolist(), y.tolist())},
+        {"data": frame},
+        {"data": frame[frame.columns[::-1]], "target": "target"},
+        {"data": (frame.drop(columns="target"), frame["target"])},
+    ]
+    for form in forms:
+        assert run(k=9, seed=np.int64(4), features="raw", **form).confusion["matrix"] == expected
+    assert X.flags.writeable
+
+
+def test_keyword_lists_are_swept_unless_the_parameter_takes_a_list():
+    results = sweep(k=np.array([1, 3]), classes=["setosa", "virginica"])
+    assert [(r.varied, r.data["rows"]) for r in results] == [({"k": 1}, 100), ({"k": 3}, 100)]
+
+
+def test_a_component_is_a_plain_estimator():
+    X, y = np.random.default_rng(0).normal(size=(60, 3)), np.array(["a", "b", "c"] * 20)
+    ours = mlcore.component("model", "knn", k=4)
+    assert isinstance(ours, BaseEstimator)
+    assert list(cross_val_score(ours, X, y)) == list(cross_val_score(KNeighborsClassifier(4), X, y))
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ((np.ones((5, 2)), [0, 1]), "one y for each row"),
+        (([["a"], ["b"]], [0, 1]), "real numbers"),
+        (([[np.inf], [1]], [0, 1]), "Row 0, column x0 is infinite"),
+        (([[0], [1], [2]], [0, np.nan, 1]), "row 1"),
+        (np.ones((5, 2)), r"an \(X, y\) pair"),
+    ],
+)
+def test_unusable_data_is_refused(data, message):
+    with pytest.raises(mlcore.InputError, match=message):
+        run(data=data)
+    assert stored_runs() == []
+
+
+def test_calls_leave_the_process_as_they_found_it(tmp_path):
+    program = """
+        import logging, os, shutil, sys
+        import hydra, mlcore
+        from hydra import version
+        from hydra.core.config_store import ConfigStore
+
+        ConfigStore.instance().store("knn", {"mine": 1}, group="model")
+        ConfigStore.instance().store("app", {"defaults": [{"model": "knn"}]})
+
+        def state():
+            root = logging.getLogger()
+            options = ConfigStore.instance().list("model")
+            return os.getcwd(), root.level, root.handlers[:], version.getbase(), options
+
+        with hydra.initialize(version_base="1.2"):
+            before = state()
+            mlcore.run("k=1")
+            shutil.rmtree("runs")
+            mlcore.sweep("k=2,3")
+            mlcore.run("k=4")
+            assert state() == before
+            assert hydra.compose("app") == {"model": {"mine": 1}}
+        assert "mlflow" not in sys.modules
+        assert [name for name in os.environ if "MLFLOW" in name] == ["MLFLOW_DISABLE_TELEMETRY"]
+    """
+    done = subprocess.run(
+        [sys.executable, "-c", textwrap.dedent(program)], capture_output=True, text=True
+    )
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    assert [run.data.params.get("model.k") for run in mlflow_runs()] == [None, "2", "3", "4"]
+    assert [path.name for path in tmp_path.iterdir()] == ["runs"]
