@@ -71,12 +71,12 @@ class Problem:
         model = classifier(n_neighbors=K, metric=self.metric, n_jobs=-1)
         return model.fit(train, self.labels).predict(queries)
 
-    def agree(self, ours: Array, theirs: Array) -> bool:
+    def agree(self, ours: Array, theirs: Array, k: int = K) -> bool:
         """Predictions may differ only where the last neighbour ties with the next row."""
         from scipy.spatial.distance import cdist
 
         asked = self.train if self.queries is None else self.queries
-        last = K if self.queries is None else K - 1
+        last = k if self.queries is None else k - 1
         train = self.train.astype(np.float64)
         metric = "cityblock" if self.metric == "manhattan" else self.metric
         for row in np.flatnonzero(ours != theirs):
