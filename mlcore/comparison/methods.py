@@ -39,11 +39,11 @@ def choose_method(result: Result, unit: float) -> Method:
     """`unit` is a typical error, by which errors are divided so that their squares stay finite."""
     folds, has_classes = scored_folds(result), result.headline == "accuracy"
     if not pairs_rows(result):
-        sizes = {f"{side}_rows": fmean(f[side] for f in folds) for side in ("test", "train")}
+        test, train = (fmean(fold[side] for fold in folds) for side in ("test", "train"))
         return Method(
             f"the corrected resampled t-test on {len(folds):,} folds",
             partial(_fold_losses, unit=unit),
-            partial(corrected_t, of_shares=has_classes, **sizes),
+            partial(corrected_t, test_rows=test, train_rows=train, of_shares=has_classes),
         )
     name = "the exact McNemar test" if has_classes else "a paired bootstrap of squared errors"
     rows = result.evaluation["distinct_rows"]

@@ -165,7 +165,7 @@ def _test_against_best(standings: list[Standing], method: Method) -> None:
         if rival.verdict == "tied" and np.allclose(np.concatenate(gaps), 0, atol=1e-9):
             rival.p_values, rival.p_adjusted = [1.0] * len(gaps), 1.0
             continue
-        key = hashlib.sha256(np.concatenate(gaps)).digest()
+        key = hashlib.sha256(np.concatenate(gaps).data).digest()
         if key not in distinct:
             leads = np.array([gap.mean() for gap in gaps])
             distinct[key] = _Hypothesis(list(map(method.p_value, gaps)), leads)

@@ -60,11 +60,9 @@ def _difference(stored: Result, repeated: Result) -> str | None:
 def _changes(stored: Result, repeated: Result) -> Iterator[str]:
     if stored.data and repeated.data and stored.data["fingerprint"] != repeated.data["fingerprint"]:
         yield f"the data: {_data_change(stored.data, repeated.data)}"
-    edited = [
-        name for name, digest in stored.code.items() if repeated.code.get(name, digest) != digest
-    ]
-    if edited:
-        yield f"the code of {', '.join(edited)}"
+    for name, digest in stored.code.items():
+        if repeated.code.get(name, digest) != digest:
+            yield f"the code behind {name}"
     for package, version in stored.versions.items():
         if repeated.versions.get(package, version) != version:
             yield f"the version of {package}: {version}, now {repeated.versions[package]}"

@@ -1,0 +1,39 @@
+import json
+from typing import Annotated, Literal
+
+from mlcore.commands.loading import plugins_for_command
+from mlcore.declaration import KINDS, Component
+from mlcore.display.reference import as_markdown, as_record, as_text
+from mlcore.errors import InputError, suggest
+from mlcore.registry import Registry
+from mlcore.terminal import show
+
+
+def command(
+    name: str | None = None,
+    /,
+    *,
+    output: Annotated[Literal["text", "json", "markdown"], "how to print"] = "text",
+) -> int:
+    """List every component with its provider, parameters and defaults.
+
+    NAME narrows the list to one component, one kind such as model, or one provider.
+    """
+    registry = plugins_for_command().registry
+    components = _named(name, registry)
+    if output == "json":
+        print("\n".join(json.dumps(as_record(c, registry), default=str) for c in components))
+    else:
+        show(as_markdown(components) if output == "markdown" else as_text(components, registry))
+    return 0
+
+
+def _named(name: str | None, registry: Registry) -> list[Component]:
+    every = [component for kind in KINDS for component in registry.components(kind)]
+    found = [c for c in every if name in (None, c.name, c.kind, c.provider)]
+    if found:
+        return found
+    if name in registry.broken:
+        raise InputError(f"The plugin {name} failed to load: {registry.broken[name]}")
+    known = [*(c.name for c in every), *KINDS, *(c.provider for c in every)]
+    raise InputError(f"There is no component, kind or provider {name}. {suggest(name, known, 60)}")

@@ -1,0 +1,109 @@
+"""Run a list of checks on one component."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from mlcore.context import Context
+from mlcore.dataset import Array, Dataset, Schema
+from mlcore.declaration import Component, Kind
+from mlcore.errors import InputError, describe_error
+from mlcore.plugins import load_plugins
+from mlcore.registry import Registry
+from mlcore.testing.samples import sample_datasets
+
+Subject: TypeAlias = str | Callable[..., Any]
+
+
+class ConformanceError(AssertionError):
+    """A component broke a promise; `check` names the check that found it."""
+
+    def __init__(self, message: str, check: str = "") -> None:
+        super().__init__(message)
+        self.check = check
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A component with the parameters under test."""
+
+    kind: Kind
+    component: Component
+    parameters: dict[str, Any]
+    registry: Registry
+    skip: Collection[str]
+
+    def build(self, data: Dataset | None, schema: Schema | None = None, **changed: Any) -> Any:
+        """Build it anew, as an experiment on `data` would."""
+        context = Context(self.registry, 0, schema or (data.schema if data else Schema()))
+        choice = {"name": self.component.name, **self.parameters, **changed}
+        return context.build(self.kind, choice, data)
+
+
+Checks: TypeAlias = Mapping[str, Callable[[Trial, Any], None]]
+"""By name; each takes the trial and the sample, which is None for a dataset."""
+
+
+def require(promise: object, otherwise: str) -> None:
+    if not promise:
+        raise ConformanceError(otherwise)
+
+
+def agree(first: Array, second: Array) -> bool:
+    """Equal, or for fractions equal but for rounding."""
+    if first.shape != second.shape or "f" not in (first.dtype.kind, second.dtype.kind):
+        return np.array_equal(first, second)
+    is_single = np.dtype(np.float32) in (first.dtype, second.dtype)
+    tolerance = (1e-4 if is_single else 1e-7) * np.nanmax(np.abs(second))
+    return np.allclose(first, second, rtol=0, atol=tolerance, equal_nan=True)
+
+
+def run_checks(
+    kind: Kind,
+    checks: Checks,
+    subject: Subject,
+    parameters: Mapping[str, Any] | None,
+    data: Dataset | None,
+    skip: Collection[str],
+) -> None:
+    registry = load_plugins().registry
+    if isinstance(subject, str):
+        name, component = subject, registry.get(kind, subject)
+    else:
+        # Under a name of its own, since the factory may be registered as well.
+        name, component = subject.__name__, Component(kind, f"{subject.__name__}()", subject)
+        registry.add(component)
+    registry.check(kind, {"name": component.name, **(parameters or {})})
+    trial = Trial(kind, component, dict(parameters or {}), registry, skip)
+    for where, sample in _samples(trial, data):
+        for check, run in {"summary": _has_summary, **checks}.items():
+            try:
+                if check not in skip:
+                    run(trial, sample)
+            except Exception as error:
+                why = str(error) if isinstance(error, ConformanceError) else describe_error(error)
+                message = f"{kind} {name} fails the check {check!r}{where}: {why}"
+                raise ConformanceError(message, check) from error
+
+
+def _samples(trial: Trial, data: Dataset | None) -> Iterator[tuple[str, Dataset | None]]:
+    """The given data, else every sample that the component does not refuse."""
+    if data or trial.kind == "dataset":
+        yield "", data
+        return
+    samples, refusals = list(sample_datasets(trial.component.traits.tasks)), []
+    for description, sample in samples:
+        try:
+            trial.build(sample)
+        except InputError as error:
+            refusals.append(error)
+        else:
+            yield f" on {description}", sample
+    if len(refusals) == len(samples):
+        raise InputError(f"No sample dataset suits the component, so pass data=. {refusals[0]}")
+
+
+def _has_summary(trial: Trial, _: Dataset | None) -> None:
+    require(trial.component.summary, "it needs a docstring, whose first line --help shows")
