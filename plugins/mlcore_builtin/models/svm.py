@@ -10,7 +10,8 @@ def svm(
         Literal["linear", "rbf", "poly", "sigmoid"], "how two rows are compared"
     ] = "linear",
     C: Annotated[
-        float, mlcore.Parameter("the cost of a training error; larger fits closer", above=0)
+        float,
+        mlcore.Parameter("the cost of a training error; larger fits closer", above=0, maximum=1e30),
     ] = 1.0,
     gamma: Annotated[
         float | Literal["scale", "auto"],
@@ -35,7 +36,8 @@ def svm(
         "gamma": gamma,
         "degree": degree,
         "coef0": coef0,
+        "columns": context.schema.columns,
     }
     if context.schema.task == "regression":
         return SupportVectorRegressor(epsilon=epsilon, **shared)
-    return SupportVectorClassifier(**shared)
+    return SupportVectorClassifier(labels=context.schema.classes, **shared)

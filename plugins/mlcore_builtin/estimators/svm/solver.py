@@ -1,0 +1,83 @@
+"""Solving a problem on few of its rows, since only the support vectors matter."""
+
+import numpy as np
+
+from mlcore import Array
+
+from . import blocks, interior_point, libsvm, memory
+from .kernels import Points
+from .problem import Problem, Solution
+
+_LEAST_SAMPLE = 400
+_SPARE_ROWS = 50
+
+
+def solve(points: Points, problem: Problem, clearance: Array | None = None) -> Solution:
+    """Solve on some rows, then again on those near that model's margin, until all rows agree.
+
+    `clearance`, from a similar model, picks the first rows; otherwise they are a sample.
+    """
+    if not points.kernel.is_convex:
+        return libsvm.run_to_end(points, problem)
+    size = len(points)
+    solve_exactly = _ExactSolver()
+    solution = Solution.flat(size)
+    rows = _sample(points) if clearance is None else _near_margin(clearance)
+    times_used = np.zeros(size, dtype=int)
+    while 2 * len(rows) <= size or points.rank > memory.MOST_ROWS:
+        # The worst pair guarantees progress, and that a sample has both classes.
+        rows = np.union1d(rows, problem.worst_pair(solution))
+        inside, part = points.take(rows), problem.take(rows)
+        if inside.rank > memory.MOST_ROWS:
+            return blocks.descend(points, problem, solution)
+        solved = solve_exactly(inside, part)
+        solution = _extend(points, rows, solved)
+        if problem.violation(solution) <= problem.tolerance or all(
+            row in rows for row in problem.worst_pair(solution)
+        ):
+            return solution
+        # A row that keeps being picked stays for good, so that the sets cannot go round in circles.
+        times_used[rows] += 1
+        kept = np.flatnonzero((solution.coef != 0) | (times_used > 2))
+        near = _near_margin(problem.clearance(solution.values, part.intercept(solved)))
+        rows = np.union1d(kept, near)
+    return solve_exactly(points, problem)
+
+
+def _sample(points: Points) -> Array:
+    size = max(_LEAST_SAMPLE, 2 * points.columns, len(points) // 16)
+    return np.arange(0, len(points), max(1, len(points) // min(size, memory.MOST_ROWS // 2)))
+
+
+def _near_margin(clearance: Array) -> Array:
+    """The rows inside the margin, and the nearest others, which may well move into it."""
+    inside = np.count_nonzero(clearance <= 0)
+    count = min(inside + inside // 2 + _SPARE_ROWS, len(clearance))
+    return np.argpartition(clearance, count - 1)[:count]
+
+
+def _extend(points: Points, rows: Array, solved: Solution) -> Solution:
+    """The model solved on `rows`, as a solution for all the points."""
+    coef = np.zeros(len(points))
+    coef[rows] = solved.coef
+    values = points.values(coef) if solved.weights is None else points.vectors @ solved.weights
+    return Solution(coef, values, solved.weights)
+
+
+class _ExactSolver:
+    """libsvm, which is unbeatable on easy problems, else the interior-point method."""
+
+    too_few = 0
+    """Iterations that libsvm has already found not to be enough."""
+
+    def __call__(self, points: Points, problem: Problem) -> Solution:
+        size = len(points)
+        # Costs are rough nanoseconds; a clock would make the answer depend on the machine's load.
+        interior_point_cost = 20 * (150_000 + size * (100 + points.rank**2 // 100))
+        iterations = min(interior_point_cost, 2 * 10**9) // (2 * size)
+        if size <= memory.MOST_ROWS and iterations > max(size, 3 * self.too_few):
+            solution = libsvm.attempt(points, problem, iterations)
+            if problem.is_solved(solution):
+                return solution
+            self.too_few = iterations
+        return interior_point.solve(points, problem)
