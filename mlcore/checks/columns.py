@@ -11,14 +11,15 @@ from mlcore.spelling import spell
 _SAMPLE_CELLS = 200_000
 _FEWEST_ROWS = 12
 # The share of the target that one column must explain. Iris's petals, between its two most
-# different species, reach 0.96.
-_GIVEAWAY = 0.99
+# different species, reach 0.96, and a careful calibration passes 0.99.
+_GIVES_AWAY_CLASS = 0.99
+_GIVES_AWAY_NUMBER = 0.999
 
 
 def dominant_column(schema: Schema, X: Array, names: Sequence[str]) -> Iterator[str]:
     if schema.image_shape:
         return
-    variances = X[_sample(X)].var(axis=0, dtype=np.float64)
+    variances = np.nan_to_num(X[_sample(X)].var(axis=0, dtype=np.float64))
     varying = np.sort(variances[variances > 0])
     # A derived column, such as a first principal component, is meant to be the largest.
     if len(varying) < 2 or (name := names[variances.argmax()]) not in schema.columns:
@@ -50,7 +51,8 @@ def giveaway_columns(data: Dataset) -> Iterator[str]:
         for position in np.flatnonzero(absent.any(axis=0) & ~absent.all(axis=0)):
             by_presence = _explained_by_groups(absent[:, position].astype(np.intp), y, True)
             explained[position] = max(explained[position], by_presence)
-    names = [schema.columns[position] for position in np.flatnonzero(explained >= _GIVEAWAY)]
+    enough = _GIVES_AWAY_CLASS if schema.classes else _GIVES_AWAY_NUMBER
+    names = [schema.columns[position] for position in np.flatnonzero(explained >= enough)]
     if names:
         subject = listing([_described(schema, name) for name in names], 5)
         verb = f"Column {subject} gives" if len(names) == 1 else f"Columns {subject} each give"

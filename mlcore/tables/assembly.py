@@ -10,7 +10,7 @@ import pandas as pd
 
 from mlcore.dataset import Array, Dataset, Task, make_dataset
 from mlcore.errors import InputError, listing
-from mlcore.tables.decisions import describe
+from mlcore.tables.decisions import describe, near_duplicate_spellings
 from mlcore.tables.files import read_table
 from mlcore.tables.inputs import Inputs, choose_inputs
 from mlcore.tables.limits import check_cells
@@ -25,7 +25,7 @@ from mlcore.tables.table import (
     without_blank_rows,
     without_unnamed_blanks,
 )
-from mlcore.tables.target import default_target, find_task, join_targets, read_target
+from mlcore.tables.target import default_target, find_task, join_targets, read_target, refuse_totals
 
 
 def file_dataset(
@@ -136,6 +136,8 @@ def _assemble(
     for part, values in zip(parts, targets, strict=True):
         if values.isna().all():
             raise InputError(f"{part.source} has no values in the target {schema.target}.")
+        if pd.notna(values.iloc[-1]):
+            refuse_totals(part)
     y = join_targets([values.dropna() for values in targets], schema.task)
     rows = np.flatnonzero(pd.concat(targets).notna())
     unlabelled = len(X) - len(rows)
@@ -166,7 +168,8 @@ def _assemble(
         },
     )
     data = replace(data, schema=replace(schema, **vars(data.schema)))
-    return replace(data, decisions=describe(parts, data, inputs.left_out, unlabelled))
+    decisions = describe(parts, data, inputs.left_out, unlabelled)
+    return replace(data, decisions=decisions, notes=near_duplicate_spellings(data.schema))
 
 
 def _in_all(parts: Sequence[Table], name: str) -> bool:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from mlcore.dataset import Array
 from mlcore.labels import as_number
@@ -56,7 +58,13 @@ def read_numbers(table: Table, name: str, otherwise: str = "") -> Array:
 
 
 def _parsed(table: Table, name: str, gap_words: Sequence[str], otherwise: str) -> Array:
-    positions, cells = pd.factorize(table.columns[name])
+    cells = table.columns[name]
+    if table.decimal != ",":
+        # Plain numbers, the usual case, need none of the patterns below.
+        with suppress(pa.ArrowInvalid):
+            plain = pa.array(cells.mask(cells.isin(gap_words))).cast(pa.float64())
+            return np.asarray(plain.to_numpy(zero_copy_only=False))
+    positions, cells = pd.factorize(cells)
     cells = pd.Series(cells)
     is_gap = cells.isin(gap_words)
     decimal = table.decimal or guess_decimal(cells[:_DECIMAL_SAMPLE])

@@ -1,10 +1,11 @@
 """The few lines that tell how a table was read, each naming the option that overrides it."""
 
 from collections.abc import Mapping, Sequence
+from unicodedata import normalize
 
 import numpy as np
 
-from mlcore.dataset import Dataset
+from mlcore.dataset import Dataset, Schema
 from mlcore.errors import listing
 from mlcore.tables.table import Table
 
@@ -40,3 +41,20 @@ def describe(
     if copies := sum(map(len, parts)) - unlabelled - len(data):
         lines.append(f"Rows left out as duplicates: {copies:,} (deduplicate=)")
     return tuple(lines)
+
+
+def near_duplicate_spellings(schema: Schema) -> tuple[str, ...]:
+    """Notes on values such as Male and male, which stay apart but are probably one."""
+    notes = []
+    for name, values in {schema.target: schema.classes, **schema.categories}.items():
+        first: dict[str, str] = {}
+        # Single letters often differ by case on purpose.
+        for value in (value for value in values if len(value) > 1):
+            twin = first.setdefault(normalize("NFKC", value).casefold().rstrip("."), value)
+            if twin != value:
+                notes.append(
+                    f"Column {name} has both {twin!r} and {value!r}, which count as different. "
+                    "If they are the same, correct the file."
+                )
+                break
+    return tuple(notes)

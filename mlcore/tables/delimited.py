@@ -22,7 +22,11 @@ from mlcore.tables.source import Expected, TextFile
 from mlcore.tables.table import Table, as_text, is_numeric, unique_names
 
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
-_SAMPLE_CHARACTERS = 8_000
+# Spaces that align columns, which the detector would count as empty cells.
+_PADDING = re.compile(r"(?<=[ ,;|\t]) +| +(?=[,;|\t])")
+_SAMPLE_CHARACTERS = 5_000
+_FRACTION = re.compile(r"-?\d+,\d+")
+_WIDE = 100
 _HEAD_CELLS = 5_000
 _FEWEST_HEAD_ROWS = 12
 
@@ -77,12 +81,15 @@ def read_delimited(path: Path, options: FileOptions, expected: Expected) -> Tabl
 
     refuse_ragged = partial(_refuse_ragged, file.name, names)
     refuse_ragged(islice(dialect.records(file, skip), len(body)))
-    decimal = options.decimal or guess_decimal(cell for row in body for cell in row)
-    if decimal is None and dialect.sep == ";" and any("," in cell for row in body for cell in row):
+    cells = {cell for row in body for cell in row}
+    decimal = options.decimal or guess_decimal(cells) or expected.decimal
+    if decimal is None and dialect.sep == ";" and any(map(_FRACTION.fullmatch, cells)):
         decimal = ","
-    decimal = decimal or expected.decimal
     parse = partial(_parse, file, dialect, skip, names, decimal or ".")
-    gap_words = GAP_IN_NUMBERS if options.missing is None else ("",)
+    # Only a shortcut, since a column with other words is read as text and converted later. On a
+    # wide table without such words, it costs pandas more than the parsing does.
+    is_worthwhile = len(names) < _WIDE or not cells.isdisjoint(GAP_IN_NUMBERS[1:])
+    gap_words = GAP_IN_NUMBERS if options.missing is None and is_worthwhile else None
     try:
         columns = parse(expected.spelled(names) | _text_columns(names, body), gap_words)
     except pd.errors.ParserError:
@@ -111,13 +118,14 @@ def _find_dialect(file: TextFile, options: FileOptions) -> _Dialect:
         )
     sample, size = [], 0
     for line in islice(file.lines(), options.skip, None):
-        if size > _SAMPLE_CHARACTERS and len(sample) >= 5:
+        if size > _SAMPLE_CHARACTERS and len(sample) >= 3:
             break
         if line.strip():
-            sample.append(re.sub(" +", " ", line[:_SAMPLE_CHARACTERS].strip(" \n")))
+            sample.append(_PADDING.sub("", line[:_SAMPLE_CHARACTERS].strip(" \n")))
             size += len(line)
-    candidates = [given] if given else list(_SEPARATORS.values())
-    found = Detector().detect("\n".join(sample), delimiters=candidates)
+    text = "\n".join(sample)
+    candidates = [given] if given else [sep for sep in _SEPARATORS.values() if sep in text]
+    found = Detector().detect(text, delimiters=candidates)
     sep = given or (found and found.delimiter) or ","
     quote = "'" if found and found.quotechar == "'" else '"'
     return _Dialect(sep, quote, "\\" if found and found.escapechar == "\\" else None)
@@ -182,14 +190,14 @@ def _parse(
     names: Row,
     decimal: str,
     text: set[str],
-    gap_words: Sequence[str],
+    gap_words: Sequence[str] | None,
 ) -> dict[str, pd.Series]:
     """Columns of plain numbers as numbers, and all others with their spelling."""
 
     def read(**options: Any) -> pd.DataFrame:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             return pd.read_csv(
-                file.open(),
+                file.content if isinstance(file.content, Path) else file.open(),
                 encoding=file.encoding,
                 compression=None,
                 sep=r"\s+" if dialect.sep == " " else dialect.sep,
@@ -205,8 +213,9 @@ def _parse(
                 **options,
             )
 
-    gaps = {name: gap_words for name in names if name not in text}
+    numeric = [name for name in names if name not in text]
+    gaps = dict.fromkeys(numeric, gap_words) if gap_words else [""]
     columns = dict(read(dtype=dict.fromkeys(text, "str"), na_values=gaps).items())
-    if mixed := [name for name in gaps if not is_numeric(columns[name])]:
+    if mixed := [name for name in numeric if not is_numeric(columns[name])]:
         columns.update(read(dtype="str", usecols=mixed, na_filter=False).items())
     return {name: c if is_numeric(c) else as_text(c) for name, c in columns.items()}

@@ -1,5 +1,6 @@
 """Where a table starts below any title, and whether its first row names the columns."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -13,6 +14,7 @@ from mlcore.tables.source import Expected
 Row: TypeAlias = Sequence[str]
 # Of a wide table, the columns at either end are enough to judge by.
 _EDGE = 20
+_MOST_TITLE_ROWS = 10
 
 
 def find_start(rows: Sequence[Row], options: FileOptions, expected: Expected) -> tuple[int, bool]:
@@ -21,8 +23,8 @@ def find_start(rows: Sequence[Row], options: FileOptions, expected: Expected) ->
     starts = [0]
     if options.skip is None:
         # Only a header vouches for the rows above it. Without one, a row that could be data stays.
-        full = next((i for i, row in enumerate(rows) if _is_full(row, width)), 0)
-        starts = [full, next((i for i, row in enumerate(rows) if not _is_title(row, width)), 0)]
+        below_title = next((i for i, row in enumerate(rows) if not _is_title(row, width)), 0)
+        starts = [_likeliest_header(rows, width), below_title]
     if options.header is not None:
         return starts[0 if options.header else -1], options.header
     for start in starts:
@@ -38,17 +40,24 @@ def usual_width(rows: Sequence[Row]) -> int:
     return max(counts, key=lambda width: (counts[width], width))
 
 
-def _is_full(row: Row, width: int) -> bool:
-    return len(row) >= width and 2 * sum(map(bool, row)) > width and not _is_comment(row)
+def _likeliest_header(rows: Sequence[Row], width: int) -> int:
+    """The first row that is mostly filled, unless it only leads up to a full row of names."""
+    filled = [sum(map(bool, row)) if len(row) == width else 0 for row in rows]
+    if width in filled[:_MOST_TITLE_ROWS]:
+        full = filled.index(width)
+        if not _has_numbers(rows[full]) and any(map(_has_numbers, rows[full + 1 : full + 2])):
+            return full
+    return next((i for i, count in enumerate(filled) if 2 * count > width), 0)
 
 
-def _is_comment(row: Row) -> bool:
-    return row[0].startswith("# ")
+def _has_numbers(row: Row) -> bool:
+    return any(map(ANY_NUMBER.fullmatch, row))
 
 
 def _is_title(row: Row, width: int) -> bool:
     is_lone_text = not any(row[1:]) and not ANY_NUMBER.fullmatch(row[0])
-    return _is_comment(row) or (width > 1 and is_lone_text)
+    is_comment = re.match("#( |$)", row[0]) and len(row) != width
+    return bool(is_comment) or (width > 1 and is_lone_text)
 
 
 def _has_names(row: Row, known: Row) -> bool:
@@ -63,7 +72,7 @@ def _is_header(first: Row, body: Sequence[Row]) -> bool:
     """Weigh the cells that are unlike their column against those that are like it."""
     body = [row for row in body if len(row) >= len(first)]
     if not body:
-        return not any(ANY_NUMBER.fullmatch(cell) for cell in first)
+        return not _has_numbers(first)
     words_over_numbers = new_words = known_words = 0
     numbers = []
     for position, cell in enumerate(first):
@@ -79,7 +88,9 @@ def _is_header(first: Row, body: Sequence[Row]) -> bool:
         else:
             new_words += 2 * len(set(below)) <= len(below)
     if not numbers:
-        return words_over_numbers > 0 or known_words <= new_words
+        # A row with gaps where the others have numbers is data, whatever its words.
+        has_gaps = any(cell in GAP_IN_NUMBERS for cell in first[1:]) and _has_numbers(body[0])
+        return words_over_numbers > 0 or (known_words <= new_words and not has_gaps)
     unlike = words_over_numbers + new_words
     if words_over_numbers and unlike > len(numbers) + known_words:
         return True

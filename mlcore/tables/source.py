@@ -4,10 +4,11 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TextIO
 
 import chardet
 import numpy as np
@@ -75,18 +76,20 @@ class TextFile:
         except LookupError:
             raise InputError(f"encoding={encoding} is unknown; try utf-8 or cp1252.") from None
         is_plain = path.is_file() and path.suffix.lower() not in _DECOMPRESSORS
+        # pandas miscounts the rows to skip when they end in a lone carriage return.
+        is_plain = is_plain and not re.search(rb"\r[^\n]", data[: 2**16])
         file = cls(path.name, encoding, path if is_plain else data, _count_line_ends(data))
-        if "\0" in next(file.lines(), ""):
-            raise InputError(f"{path.name} is not text in the encoding {encoding}.")
+        if b"\0" in data and any("\0" in line for line in file.lines()):
+            raise InputError(f"{path.name} holds NUL characters, so it is no {encoding} text.")
         return file
 
-    def open(self) -> Path | io.BytesIO:
-        return self.content if isinstance(self.content, Path) else io.BytesIO(self.content)
+    def open(self) -> TextIO:
+        if isinstance(self.content, Path):
+            return self.content.open(encoding=self.encoding)
+        return io.TextIOWrapper(io.BytesIO(self.content), self.encoding)
 
     def lines(self) -> Iterator[str]:
-        source = self.open()
-        binary = source.open("rb") if isinstance(source, Path) else source
-        with io.TextIOWrapper(binary, self.encoding) as text:
+        with self.open() as text:
             yield text.readline().removeprefix("\ufeff")
             yield from text
 

@@ -14,6 +14,7 @@ from mlcore.errors import InputError, suggest
 from mlcore.labels import label_text
 from mlcore.tables.header import find_start
 from mlcore.tables.limits import MOST_BYTES, MOST_STRUCTURED_BYTES, check_bytes, check_cells
+from mlcore.tables.numbers import guess_decimal
 from mlcore.tables.options import FileOptions
 from mlcore.tables.source import Expected, TextFile, read_bytes
 from mlcore.tables.table import Table, frame_table, unique_names
@@ -54,14 +55,18 @@ def read_json(path: Path, options: FileOptions, expected: Expected) -> Table:
         return _grid_table(path.name, content, options, expected)
     if isinstance(content, dict):
         frame = pd.DataFrame(content, dtype=object)
-        is_by_row = all(map(str.isdecimal, content)) and not str(frame.index[0]).isdecimal()
+        is_by_row = _are_positions(frame.columns) and not _are_positions(frame.index)
         frame = frame.T if is_by_row else frame
     elif isinstance(content, list) and all(isinstance(row, dict) for row in content):
         check_cells(path.name, len(content), len({key for row in content for key in row}))
         frame = pd.json_normalize(content)
     else:
         raise InputError(f"{path.name} holds no table: give a list of objects, one a row.")
-    return replace(frame_table(frame, path.name), decimal=options.decimal)
+    return replace(frame_table(frame, path.name), decimal=options.decimal or ".")
+
+
+def _are_positions(keys: pd.Index) -> bool:
+    return all(str(key).isdecimal() for key in keys)
 
 
 def _unwrapped(value: Any) -> Any:
@@ -97,23 +102,18 @@ def read_spreadsheet(path: Path, options: FileOptions, expected: Expected) -> Ta
     content.seek(0)
     try:
         book = CalamineWorkbook.from_filelike(content)
-        sheet = options.sheet
-        if sheet is None:
-            # A cover sheet or a page of notes is smaller than the data.
-            sizes = {name: _cells(book.get_sheet_by_name(name)) for name in book.sheet_names}
-            sheet = max(sizes, key=sizes.__getitem__)
-        elif sheet not in book.sheet_names:
-            hint = suggest(sheet, book.sheet_names)
-            raise InputError(f"sheet={sheet}: {path.name} has no such sheet. {hint}")
-        grid = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+        if options.sheet is not None and options.sheet not in book.sheet_names:
+            hint = suggest(options.sheet, book.sheet_names)
+            raise InputError(f"sheet={options.sheet}: {path.name} has no such sheet. {hint}")
+        names = [options.sheet] if options.sheet else book.sheet_names
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        # A cover sheet or a page of notes is smaller than the data.
+        sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+        grid = sheet.to_python(skip_empty_area=False)
     except CalamineError as error:
         raise InputError(f"{path.name} cannot be read as a spreadsheet: {error}") from None
     table = _grid_table(path.name, grid, options, expected)
-    return replace(table, reading=[f"sheet={sheet}", *table.reading])
-
-
-def _cells(sheet: Any) -> int:
-    return int(sheet.height * sheet.width)
+    return replace(table, reading=[f"sheet={sheet.name}", *table.reading])
 
 
 def _check_workbook_size(source: str, archive: zipfile.ZipFile) -> None:
@@ -139,7 +139,8 @@ def _grid_table(
     cells = cells.loc[filled.any(axis=1), filled.any(axis=0)]
     if cells.empty:
         raise InputError(f"{source} holds no rows of data.")
-    head = [[label_text(cell).strip() for cell in row] for row in cells[:_HEAD_ROWS].to_numpy()]
+    first = cells[:_HEAD_ROWS].to_numpy()
+    head = [[label_text(cell).strip() for cell in row] for row in first]
     title, has_header = find_start(head, options, expected)
     body = cells.iloc[title + has_header :]
     body.columns = unique_names(head[title] if has_header else [""] * len(head[0]))
@@ -148,7 +149,7 @@ def _grid_table(
     return replace(
         frame_table(body.mask(body == "").infer_objects(), source),
         has_header=has_header,
-        decimal=options.decimal,
+        decimal=options.decimal or guess_decimal(c for c in first.flat if isinstance(c, str)),
         reading=[*reading, f"header={str(has_header).lower()}"],
         name_row=lambda row: f"row {numbers[row]}",
     )

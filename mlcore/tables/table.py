@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -83,7 +84,9 @@ def is_numeric(column: pd.Series) -> bool:
 def as_text(column: pd.Series) -> pd.Series:
     if not isinstance(column.dtype, pd.StringDtype):
         column = column.astype(object).map(label_text, na_action="ignore").astype("str")
-    return column.fillna("").astype("str").str.strip()
+    text = column.fillna("").astype("str").str.strip()
+    # An accent can be stored in two ways that look the same.
+    return text if text.str.isascii().all() else text.str.normalize("NFC")
 
 
 def unique_names(cells: Iterable[object]) -> list[str]:
@@ -91,7 +94,7 @@ def unique_names(cells: Iterable[object]) -> list[str]:
     names: dict[str, None] = {}
     repeats: dict[str, int] = {}
     for position, cell in enumerate(cells):
-        name = base = " ".join(str(cell).split()) or f"x{position}"
+        name = base = " ".join(normalize("NFC", str(cell)).split()) or f"x{position}"
         while name in names:
             repeats[base] = repeats.get(base, 0) + 1
             name = f"{base}.{repeats[base]}"

@@ -13,6 +13,7 @@ from mlcore.tables.table import Table, is_numeric
 
 _ZERO_PADDED = "0[0-9]+"
 _LABEL_NAME = re.compile("(?i)label|class|target|digit|y")
+_TOTAL = re.compile("(?i)((grand )?totals?|sum|average):?")
 _MOST_CLASSES_UNASKED = 20
 
 
@@ -62,6 +63,14 @@ def join_targets(parts: Sequence[pd.Series], task: Task) -> Array:
     first: dict[str, str] = {}
     merged = [first.setdefault(re.sub(r"^(-?\d+)[.,]0+$", r"\1", text), text) for text in labels]
     return np.asarray(np.array(merged, dtype=object)[positions])
+
+
+def refuse_totals(table: Table) -> None:
+    """A spreadsheet's last row of sums would otherwise be learned as one huge case."""
+    name, first = next(iter(table.columns.items()))
+    cell = str(first.iloc[-1])
+    if _TOTAL.fullmatch(cell) and (first == cell).sum() == 1:
+        raise table.cell_error(name, len(table) - 1, "marks a row of totals. Delete that row.")
 
 
 def _holds_amounts(table: Table, name: str) -> bool:

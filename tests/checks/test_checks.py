@@ -1,0 +1,106 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import mlcore
+
+
+def notes(*overrides, data=None):
+    return " ".join(mlcore.run(*overrides, "tracking=none", data=data).notes)
+
+
+@pytest.fixture
+def frame():
+    """A sound problem: `y` follows `a`, with noise."""
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(200, 3)), columns=["a", "b", "c"])
+    return frame.assign(y=np.where(frame.a + random.normal(0, 0.3, 200) > 0, "up", "down"))
+
+
+@pytest.mark.parametrize(
+    "overrides",
+    [
+        *(f"seed={seed}" for seed in range(4)),
+        *(f"variant=uci evaluator={name}" for name in ("loo", "kfold", "swap", "curve")),
+        *(f"dataset={name}" for name in ("wine", "digits", "breast_cancer", "gaussians")),
+        "classes=[setosa,virginica]",
+        "positive=setosa",
+        "features=pca",
+        "features=binarized",
+        "model=baseline",
+        "model=baseline evaluator=loo",
+        "dataset=diabetes model=ols",
+        "dataset=diabetes model=baseline",
+        "dataset=line model=ols evaluator=loo",
+    ],
+)
+def test_a_sound_experiment_gets_no_note(overrides):
+    assert notes(*overrides.split()) == ""
+
+
+def test_mnist_gets_no_note(mnist_path):
+    assert notes("dataset=mnist", f"path={mnist_path}", "take=2000") == ""
+
+
+def test_a_dominant_column_is_named_only_where_scale_matters(frame):
+    frame.b *= 1000
+    assert "Column b dominates" in notes("features=raw", data=frame)
+    assert notes("features=standard", data=frame) == ""
+    assert notes("features=raw", "model=stump", data=frame) == ""
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        lambda up, noise: np.where(up, "yes", "no"),
+        lambda up, noise: up * 5 + 2,
+        lambda up, noise: up + noise / 100,
+        lambda up, noise: np.where(up, noise, np.nan),
+        lambda up, noise: np.where(up, np.exp(noise), 0),
+        lambda up, noise: np.where(up, np.where(noise > 0, "p", "q"), "r"),
+    ],
+)
+def test_a_column_that_restates_the_class_is_named(frame, leak):
+    frame.insert(0, "leak", leak(frame.y == "up", frame.c))
+    assert "Column leak gives away the target y" in notes(data=frame)
+
+
+def test_a_column_that_restates_a_number_is_named(frame):
+    frame["y"] = frame.b * 1.2 + 7
+    assert "drop=b" in notes("model=ols", data=frame)
+
+
+def test_a_strong_but_honest_predictor_of_a_number_is_not_named(frame):
+    frame["y"] = frame.b + frame.c / 15
+    assert notes("model=ols", data=frame) == ""
+
+
+@pytest.mark.parametrize("evaluator", ["holdout", "kfold", "loo"])
+def test_copies_of_training_rows_are_counted(frame, evaluator):
+    doubled = pd.concat([frame, frame[:50]])
+    found = notes(f"evaluator={evaluator}", data=doubled)
+    assert "duplicate a training row" in found
+    assert evaluator != "loo" or "100 of 250 test rows" in found
+
+
+def test_rows_that_repeat_by_design_or_by_chance_are_not_noted(frame):
+    assert "duplicate" not in notes("evaluator=resub", data=pd.concat([frame, frame]))
+    assert "duplicate" not in notes(data=frame.round())
+
+
+@pytest.mark.parametrize("evaluator", ["holdout", "kfold"])
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_noise_is_no_better_than_what_the_baseline_really_scores(frame, evaluator, task):
+    frame["y"] = frame.pop("a") if task == "regression" else frame.pop("a") > 0.5
+    common = [f"evaluator={evaluator}"]
+    baseline = mlcore.run(*common, "model=baseline", "tracking=none", data=frame).score
+    assert f"(model=baseline) gets {baseline:.3f}" in notes(*common, data=frame)
+
+
+def test_a_test_class_that_was_never_trained_on_is_named(frame):
+    frame.loc[199, "y"] = "odd"
+    for overrides in (["evaluator=loo"], ["evaluator=kfold"], ["shuffle=false"]):
+        found = notes(*overrides, data=frame)
+        assert "cannot be predicted: odd" in found
+        assert "classes=[down,up]" in found
+    assert notes("evaluator=loo", "classes=[down,up]", data=frame) == ""
