@@ -9,9 +9,15 @@ from mlcore.errors import InputError
 from mlcore.storage.store import RunStore
 from mlcore.terminal import show
 from mlcore.tracking.courier import Courier, mlflow_environment
-from mlcore.tracking.database import artifact_uri, database_uri, server_uri
+from mlcore.tracking.database import artifact_uri, database_uri, latest_experiment, server_uri
 
 _HOST = "127.0.0.1"
+# They cost processes, or fetch from the internet, for things that mlcore does not log.
+_UNUSED_FEATURES = {
+    "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+    "MLFLOW_ENABLE_AI_GATEWAY": "false",
+    "MLFLOW_MODEL_CATALOG_URI": "",
+}
 
 
 def command(
@@ -25,18 +31,25 @@ def command(
         show(f"Runs go to the server in MLFLOW_TRACKING_URI, which has its own UI: {store}")
         return 0
     _require_free(port)
+    address = f"http://{_HOST}:{port}"
     if not store:
         RunStore(runs_dir).find()
         with Courier() as courier:
             courier.send("sync", runs_dir)
-            courier.finish()
-    show(f"The MLflow UI is starting at http://{_HOST}:{port}")
+            _, problem = courier.wait()
+        if problem:
+            raise InputError(f"The MLflow database in {runs_dir} cannot be opened: {problem}")
+        # The front page is about language models; this leads straight to the table of runs.
+        address += (
+            f"/#/experiments/{latest_experiment(runs_dir)}/runs?workflowType=machine_learning"
+        )
+    show(f"The MLflow UI is starting at {address}")
     sys.stdout.flush()
     server = [sys.executable, "-P", "-m", "mlflow", "server", "--host", _HOST, "--port", str(port)]
     server += ["--workers", "1", "--backend-store-uri", store or database_uri(runs_dir)]
+    server += ["--uvicorn-opts", "--log-level warning"]
     server += ["--no-serve-artifacts", "--default-artifact-root", artifact_uri(runs_dir)]
-    # MLflow's job runners serve features that mlcore does not use, at several processes' cost.
-    environment = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", **mlflow_environment()}
+    environment = {**_UNUSED_FEATURES, **mlflow_environment()}
     return os.execve(sys.executable, server, environment)
 
 

@@ -12,12 +12,12 @@ from mlcore.errors import InputError
 from mlcore.execution.recording import Recorder
 from mlcore.execution.scheduling import Schedule
 from mlcore.execution.serial import run_serially
+from mlcore.execution.writing import RunWriter, require_writable
 from mlcore.plugins import Plugins
 from mlcore.registry import Registry
 from mlcore.result import Result
 from mlcore.storage.store import RunStore, job_id, new_id
 from mlcore.storage.sweeps import Sweep
-from mlcore.storage.writing import RunWriter, require_writable
 from mlcore.terminal import progress, tell
 from mlcore.tracking.courier import Courier
 

@@ -20,10 +20,10 @@ from mlcore.engine.outcome import Outcome, failure
 from mlcore.errors import InputError
 from mlcore.execution.remote import pack, run_remotely
 from mlcore.execution.scheduling import Batch
+from mlcore.execution.writing import RunWriter
 from mlcore.result import Result
 from mlcore.spelling import quoted
 from mlcore.storage.sweeps import Sweep
-from mlcore.storage.writing import RunWriter
 
 
 def run_with_launcher(

@@ -6,9 +6,9 @@ import pluggy
 
 from mlcore.engine.outcome import Outcome
 from mlcore.errors import describe_error
+from mlcore.execution.writing import RunWriter
 from mlcore.result import Result
 from mlcore.storage.sweeps import Sweep
-from mlcore.storage.writing import RunWriter
 from mlcore.terminal import tell
 from mlcore.tracking.courier import Courier
 

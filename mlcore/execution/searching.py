@@ -19,11 +19,11 @@ from mlcore.execution.launching import hydra_sweep
 from mlcore.execution.remote import pack, unpack
 from mlcore.execution.scheduling import Schedule
 from mlcore.execution.serial import run_serially
+from mlcore.execution.writing import RunWriter
 from mlcore.registry import Registry
 from mlcore.result import Result
 from mlcore.storage.store import RunStore, job_id
 from mlcore.storage.sweeps import Sweep
-from mlcore.storage.writing import RunWriter
 
 
 def run_search(request: Request, sweep: Sweep, fallback: Job) -> Iterator[Outcome]:

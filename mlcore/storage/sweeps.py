@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from mlcore.config.settings import OPERATIONAL
 from mlcore.result import FORMAT_VERSION, Result, read_record
 from mlcore.storage.files import replace_text
 
@@ -25,8 +24,10 @@ class Sweep:
 
     @property
     def name(self) -> str:
-        shown = (text for text in self.arguments if text.partition("=")[0] not in OPERATIONAL)
-        return " ".join(["sweep", *shown])
+        varied = dict.fromkeys(key for job in self.jobs for key in job["varied"])
+        typed = {text.partition("=")[0]: text for text in self.arguments}
+        preset = [typed["experiment"]] if "experiment" in typed.keys() - varied.keys() else []
+        return " ".join(["sweep", *preset, *(typed.get(key, key) for key in varied)])
 
     def results(self) -> list[Result]:
         """The runs stored so far, in job order."""

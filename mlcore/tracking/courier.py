@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self, TypeAlias
 
-from mlcore.terminal import tell
+from mlcore.terminal import progress, tell
 
 Action: TypeAlias = Literal["add", "ensure", "open", "close", "attach", "sync"]
 """The methods of `Mirror`; each takes a path."""
@@ -31,7 +31,7 @@ def mlflow_environment() -> dict[str, str]:
 
 class Courier:
     def __init__(self) -> None:
-        self.is_busy = False
+        self._queued = 0
         self._process = subprocess.Popen(
             # -P keeps a user's own mlflow.py or random.py off the path.
             [sys.executable, "-P", "-m", "mlcore.tracking.worker"],
@@ -48,18 +48,23 @@ class Courier:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
+    @property
+    def is_busy(self) -> bool:
+        return self._queued > 0
+
     def send(self, action: Action, path: Path) -> None:
         """Queue work and return at once."""
-        self.is_busy = True
         self._write([action, str(path)])
 
     def wait(self) -> tuple[int, str | None]:
         """Wait for the queue; return how many runs were sent, and what went wrong if anything."""
-        self.is_busy = True
         self._write(None)
         assert self._process.stdout is not None
+        # The worker writes one byte for each message, then a line for the pause.
+        for _ in progress(range(self._queued), "MLflow"):
+            self._process.stdout.read(1)
         answer = self._process.stdout.readline()
-        self.is_busy = False
+        self._queued = 0
         sent, problem = json.loads(answer) if answer else (0, "its process stopped")
         return sent, problem
 
@@ -76,6 +81,7 @@ class Courier:
 
     def _write(self, message: object) -> None:
         assert self._process.stdin is not None
+        self._queued += 1
         # A dead worker is reported once, by `wait`.
         with suppress(BrokenPipeError):
             self._process.stdin.write(json.dumps(message).encode() + b"\n")

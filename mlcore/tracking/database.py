@@ -42,6 +42,16 @@ def open_database(root: Path) -> str:
     return _uri(database)
 
 
+def latest_experiment(root: Path) -> int:
+    """The id of the experiment with the newest run."""
+    query = (
+        "SELECT experiment_id FROM runs WHERE lifecycle_stage = 'active' ORDER BY start_time DESC"
+    )
+    with closing(sqlite3.connect(root / _FILE, _LOCK_SECONDS)) as connection:
+        (experiment,) = connection.execute(query).fetchone() or (0,)
+    return int(experiment)
+
+
 def _uri(database: Path) -> str:
     # Unquoted, a `?` or `%20` in the path would silently name another file.
     return f"sqlite:///{quote(database.as_posix(), safe='/:')}"

@@ -6,21 +6,23 @@ import os
 import sys
 import threading
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any
+from typing import BinaryIO
 
 from mlcore.tracking.courier import GRACE_SECONDS
 
-_GONE = "gone"
+_Message = list[str] | None
 
 
 def main() -> None:
-    answers = os.fdopen(os.dup(1), "w")
+    answers = os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(2, 1)
-    queue: SimpleQueue[Any] = SimpleQueue()
-    threading.Thread(target=_listen, args=(queue,), daemon=True).start()
+    queue: SimpleQueue[_Message] = SimpleQueue()
+    gone = threading.Event()
+    threading.Thread(target=_listen, args=(queue, gone), daemon=True).start()
     # Collecting garbage during imports only costs time.
     gc.disable()
     from mlcore.tracking import mirror  # noqa: F401
@@ -28,42 +30,51 @@ def main() -> None:
     gc.freeze()
     gc.enable()
     while True:
-        sent, problem, last = _serve(queue)
-        if last == _GONE:
+        answer = _serve(_until_pause(queue, answers))
+        if gone.is_set():
             os._exit(0)
-        print(json.dumps([sent, problem]), file=answers, flush=True)
+        answers.write(json.dumps(answer).encode() + b"\n")
 
 
-def _listen(queue: SimpleQueue[Any]) -> None:
+def _listen(queue: SimpleQueue[_Message], gone: threading.Event) -> None:
     """Read on a thread, so the driver never waits on a full pipe and its death is seen at once."""
     message = None
     for line in sys.stdin:
         queue.put(message := json.loads(line))
-    queue.put(_GONE)
+    gone.set()
+    queue.put(None)
     if message is not None:
         time.sleep(GRACE_SECONDS)
     os._exit(0)
 
 
-def _serve(queue: SimpleQueue[Any]) -> tuple[int, str | None, Any]:
+def _until_pause(queue: SimpleQueue[_Message], answers: BinaryIO) -> Iterator[tuple[str, Path]]:
+    while True:
+        if message := queue.get():
+            yield message[0], Path(message[1])
+        # The driver may be dead.
+        with suppress(BrokenPipeError):
+            answers.write(b".")
+        if not message:
+            return
+
+
+def _serve(messages: Iterator[tuple[str, Path]]) -> tuple[int, str | None]:
     """Work up to the next pause. After a failure the rest is skipped: each would wait in vain."""
     from mlcore.tracking.mirror import Mirror, open_mirror
 
     mirror: Mirror | None = None
     problem = None
-    message = queue.get()
     try:
         with ExitStack() as stack:
-            while isinstance(message, list):
-                action, path = message[0], Path(message[1])
+            for action, path in messages:
                 mirror = mirror or stack.enter_context(open_mirror(_runs_dir(action, path)))
                 getattr(mirror, action)(path)
-                message = queue.get()
     except Exception as error:
         problem = " ".join(str(error).split())[:300] or type(error).__name__
-    while isinstance(message, list):
-        message = queue.get()
-    return mirror.sent if mirror else 0, problem, message
+    for _ in messages:
+        pass
+    return mirror.sent if mirror else 0, problem
 
 
 def _runs_dir(action: str, path: Path) -> Path:

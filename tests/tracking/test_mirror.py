@@ -139,10 +139,11 @@ def test_a_sweep_logs_to_a_server_and_survives_its_being_stopped(cli, monkeypatc
     port = free_port()
     uri = f"http://127.0.0.1:{port}"
     monkeypatch.setenv("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "false")
-    sweep = ("mlcore", "-m", "model=gated", "gate=.,stopped")
+    monkeypatch.setenv("MLFLOW_MODEL_CATALOG_URI", "")
+    sweep = ("-m", "model=gated", "gate=.,stopped")
     with mlflow_server(port), monkeypatch.context() as patched:
         patched.setenv("MLFLOW_TRACKING_URI", uri)
-        command = subprocess.Popen([*cli.argv, *sweep[1:]], stderr=subprocess.PIPE, text=True)
+        command = subprocess.Popen([*cli.argv, *sweep], stderr=subprocess.PIPE, text=True)
         wait_for(lambda: "FINISHED" in {run.info.status for run in mlflow_runs(uri=uri)})
     Path("stopped").touch()
     assert "mlcore sync" in command.communicate()[1]
