@@ -31,7 +31,8 @@ complete -o default -F _mlcore mlcore""",
 }
 compdef _mlcore mlcore""",
     "fish": r"""function __mlcore_words
-    mlcore completion fish "line="(commandline -cp | string collect) 2>/dev/null | string match -r '.+'
+    set -l line (commandline -cp)
+    mlcore completion fish "line=$line" 2>/dev/null | string match -r '.+'
     or __fish_complete_path (commandline -ct)
 end
 complete -c mlcore -f -a '(__mlcore_words)'""",

@@ -17,7 +17,7 @@ Choose a component with `KIND=NAME`, and set its parameters by their bare names:
 `mlcore model=knn k=3`. `mlcore plugins NAME` shows the same in the terminal, for installed plugins
 too. A sweep computes all values of a parameter marked *one pass* together.
 
-This page is generated from the declarations: `mlcore plugins output=markdown > docs/components.md`."""
+`mlcore plugins output=markdown > docs/components.md` writes this page from the declarations."""
 
 
 def as_text(components: Sequence[Component], registry: Registry) -> str:

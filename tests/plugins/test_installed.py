@@ -101,7 +101,7 @@ def test_an_install_from_git_runs_the_main_job_from_another_folder(wheel, tmp_pa
     ("kind", "name", "grid"),
     [
         ("dataset", "moons", "noise=0.1,0.4"),
-        ("features", "Poly_2", "degree=1,2"),
+        ("features", "Poly_2", "degree=1,6"),
         ("model", "my-model", "alpha=0.1,1000"),
         ("evaluator", "lambda", "repeats=3,10"),
     ],
