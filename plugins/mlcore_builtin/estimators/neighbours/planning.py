@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlcore import Array
 from mlcore_builtin.estimators.neighbours.differences import Differences, all_costs
 from mlcore_builtin.estimators.neighbours.scan import Scan
 from mlcore_builtin.estimators.neighbours.sketch import (
@@ -80,14 +81,12 @@ class _Trial:
             space.queries, min(_TRIAL_QUERIES, 4 + len(space.queries) // 64)
         )
         self.costs = np.sort(all_costs(space, self.queries, self.judging), axis=1)
+        self.dimensions = min(space.columns, _dimensions_filled(space.distances(self.costs)))
 
     def try_tree(self) -> None:
-        """A tree's work grows with the dimensions that the rows really fill."""
         space = self.space
-        near, far = space.distances(self.costs[:, [_TRIAL_K, 4 * _TRIAL_K]]).T
-        growth = np.log(far[near > 0] / near[near > 0]).mean() if near.any() else 0
-        dimensions = min(space.columns, math.log(4) / max(growth, 1e-3))
-        visited = min(self.rows, (self.k + 8) * (2.6 if space.manhattan else 2.1) ** dimensions)
+        per_dimension = 2.6 if space.manhattan else 2.1
+        visited = min(self.rows, (self.k + 8) * per_dimension**self.dimensions)
         setup = self.rows * (100 + 10 * space.columns)
         self._consider(Plan(lambda: Tree(space), setup, 500 + visited * (5 + space.columns)))
 
@@ -98,7 +97,10 @@ class _Trial:
         self._judge([Sketcher(single)])
 
         counts = [count for count in _AXES if count < min(0.7 * single.width, len(sample))]
-        if counts and self.slower_than(_FINDING_AXES * len(sample) * single.width * counts[-1]):
+        finding = _FINDING_AXES * len(sample) * single.width * max(counts, default=math.inf)
+        # Noise, which no few axes hold, seems to fill about a quarter of its columns.
+        structured = self.dimensions < 30 + single.width / 8
+        if structured and self.slower_than(finding):
             axes = principal_axes(single(sample), counts[-1])
             self._judge([Sketcher(single, axes[:, :count].copy()) for count in counts])
 
@@ -138,3 +140,10 @@ class _Trial:
     def _consider(self, plan: Plan) -> None:
         if self.slower_than(plan.total(self.space)):
             self.best = plan
+
+
+def _dimensions_filled(distances: Array) -> float:
+    """From sorted distances: in d dimensions, four times the rows lie 4 ** (1 / d) times as far."""
+    near, far = distances[distances[:, _TRIAL_K] > 0][:, [_TRIAL_K, 4 * _TRIAL_K]].T
+    growth = float(np.log(far / near).mean()) if near.size else 0
+    return math.log(4) / growth if growth else math.inf

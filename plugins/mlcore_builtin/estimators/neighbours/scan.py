@@ -10,7 +10,7 @@ from mlcore_builtin.estimators.neighbours.ranking import Pairs, Ranking
 from mlcore_builtin.estimators.neighbours.space import Space
 from mlcore_builtin.estimators.neighbours.workers import spans
 
-_TABLE_VALUES = 2**18
+_TABLE_VALUES = 2**19
 _LEAST_TABLE_QUERIES = 64
 _ROUND_GROWTH = 4
 # A vectorised pass for the minimum is this many times faster than a partition.
@@ -93,7 +93,10 @@ def _take_lowest(bounds: Array, k: int) -> Array:
 
 
 def _within(table: _Table, limits: Array) -> Pairs:
-    # Rounding a limit to the table's type cannot take it below a bound that it admitted.
-    within = table.bounds <= limits[:, None].astype(table.bounds.dtype)
+    with np.errstate():
+        # A buffer longer than a row makes NumPy copy the limits out, which doubles the time.
+        np.setbufsize(256)
+        # Rounding a limit to the table's type cannot take it below a bound that it admitted.
+        within = table.bounds <= limits[:, None].astype(table.bounds.dtype)
     which, where = np.divmod(np.flatnonzero(within), len(table.rows))
     return table.asking[which], table.rows[where]
