@@ -48,7 +48,7 @@ def giveaway_columns(data: Dataset) -> Iterator[str]:
     if schema.classes:
         # A refund, or a lifeboat's number, gives the answer away just by being there.
         absent = np.isnan(X) | (X == 0)
-        for position in np.flatnonzero(absent.any(axis=0) & ~absent.all(axis=0)):
+        for position in np.flatnonzero(absent.any(axis=0) & ~absent.all(axis=0)).tolist():
             by_presence = _explained_by_groups(absent[:, position].astype(np.intp), y, True)
             explained[position] = max(explained[position], by_presence)
     enough = _GIVES_AWAY_CLASS if schema.classes else _GIVES_AWAY_NUMBER

@@ -56,8 +56,8 @@ def _share_repeated_by_chance(X: Array) -> float:
     two_rows_match = 1.0
     for column in sample.T:
         shares = np.unique(column, return_counts=True)[1] / len(column)
-        two_rows_match *= shares @ shares
-    return 1 - (1 - two_rows_match) ** len(X) if X.shape[1] else 1.0
+        two_rows_match *= float(shares @ shares)
+    return 1 - (1 - two_rows_match) ** len(X)
 
 
 def untrained_classes(data: Dataset, splits: Evaluation) -> Iterator[str]:

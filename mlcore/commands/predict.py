@@ -24,7 +24,7 @@ def command(
     encoding: Annotated[str | None, "the text encoding, such as cp1250"] = None,
     skip: Annotated[int | None, Parameter("rows above the table", minimum=0)] = None,
     sheet: Annotated[str | None, "the sheet of a workbook; the largest"] = None,
-    missing: Annotated[list[str] | None, "the words that mark a gap; as in training"] = None,
+    missing: Annotated[list[str] | None, "more words that mark a gap; as in training"] = None,
 ) -> int:
     """Predict each row of FILE with the model that run ID saved, as CSV on standard output."""
     from mlcore.saving.predicting import predict_rows, saved_pipeline

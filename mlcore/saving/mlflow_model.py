@@ -31,7 +31,7 @@ def log_saved_model(client: MlflowClient, run_id: str, run_folder: Path) -> None
         model_id = client.create_logged_model(run.info.experiment_id, FOLDER, run_id).model_id
         client.log_outputs(run_id, [LoggedModelOutput(model_id, step=0)])
     model = Model(artifact_path=FOLDER, run_id=run_id, model_id=model_id)
-    pyfunc.add_to_model(model, loader_module=__name__)  # type: ignore[no-untyped-call]
+    pyfunc.add_to_model(model, loader_module=__name__)
     with tempfile.TemporaryDirectory() as scratch:
         model.save(Path(scratch, "MLmodel"))
         pinned = "".join(f"{name}=={version(name)}\n" for name in _REQUIREMENTS)

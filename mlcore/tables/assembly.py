@@ -46,6 +46,8 @@ def file_dataset(
         return {name for column in wanted if (name := find_column(names, column))}
 
     table = without_unnamed_blanks(without_blank_rows(read_table(path, file, Expected(spelled))))
+    if file.missing:
+        table = replace(table, missing=[_by_name(table, item) for item in file.missing])
     inputs, schema = _type_columns(table, options)
     parts = [table]
     if test_path:
@@ -65,6 +67,12 @@ def frame_dataset(frame: Any, target: Any = None, task: Task | None = None) -> D
     return _assemble([table], inputs, schema, deduplicate=False)
 
 
+def _by_name(table: Table, gap_word: str) -> str:
+    """Check the column in `column:word`, and turn a position into a name."""
+    column, colon, word = gap_word.rpartition(":")
+    return f"{table.find(column, 'missing')}:{word}" if colon else word
+
+
 def _with_target(table: Table, frame: pd.DataFrame, values: Any) -> tuple[Table, str]:
     if np.shape(values) not in ((len(frame),), (len(frame), 1)):
         raise InputError(
@@ -82,8 +90,8 @@ def _with_target(table: Table, frame: pd.DataFrame, values: Any) -> tuple[Table,
     if name in table.columns and not column.equals(frame.get(name)):
         name = f"{name} (given)"
     given = frame_table(column.to_frame(name), table.source)
-    columns = {**table.columns, **given.columns}
-    return replace(table, columns=columns, nominal=table.nominal | given.nominal), *given.columns
+    (name,), columns = given.columns, {**table.columns, **given.columns}
+    return replace(table, columns=columns, nominal=table.nominal | given.nominal), name
 
 
 def _type_columns(table: Table, options: ColumnOptions) -> tuple[Inputs, TableSchema]:
@@ -97,9 +105,6 @@ def _type_columns(table: Table, options: ColumnOptions) -> tuple[Inputs, TableSc
         target = table.find(options.target, "target")
     inputs = choose_inputs(table, target, options)
     is_categorical = target in {table.find(name, "categorical") for name in options.categorical}
-    missing = table.missing
-    if isinstance(missing, dict):
-        missing = {table.find(key, "missing"): words for key, words in missing.items()}
     return inputs, TableSchema(
         task=options.task or ("classification" if is_categorical else find_task(table, target)),
         columns=tuple(inputs.values),
@@ -109,7 +114,7 @@ def _type_columns(table: Table, options: ColumnOptions) -> tuple[Inputs, TableSc
         layout=tuple(table.columns),
         has_header=table.has_header,
         decimal="," if table.decimal == "," else None,
-        missing=missing,
+        missing=None if table.missing is None else tuple(table.missing),
     )
 
 

@@ -47,8 +47,9 @@ def read_numbers(table: Table, name: str, otherwise: str = "") -> Array:
     values: Array = (
         column.to_numpy() if is_numeric(column) else _parsed(table, name, gap_words, otherwise)
     )
-    if table.missing is not None:
-        codes = [number for word in gap_words if (number := as_number(word)) is not None]
+    if table.missing:
+        # Codes such as -999 and inf were read as numbers.
+        codes = pd.to_numeric(pd.Series(gap_words).str.replace(",", "."), errors="coerce")
         values = np.where(np.isin(values, codes), np.nan, values)
     if values.dtype.kind == "f" and np.isinf(values).any():
         row = int(np.isinf(values).argmax())
@@ -77,7 +78,7 @@ def _parsed(table: Table, name: str, gap_words: Sequence[str], otherwise: str) -
     is_stray = values.isna() & ~is_gap
     if is_stray.any():
         word = cells[is_stray].iloc[0]
-        words = [word[:60], *(gap for gap in cells[is_gap] if gap)]
+        words = [*(table.missing or ()), word[:60]]
         problem = (
             f"is unlike the column's other numbers, in unit or in decimal mark ({decimal or '.'}). "
             "Correct it, or give decimal=."
@@ -138,4 +139,4 @@ def numbers_rows(table: Table, name: str, values: Array) -> bool:
 
 def is_mostly_distinct(codes: Array, categories: Sequence[str]) -> bool:
     filled = np.count_nonzero(~np.isnan(codes))
-    return len(categories) >= _FEWEST_TO_JUDGE and 2 * len(categories) > filled
+    return bool(len(categories) >= _FEWEST_TO_JUDGE and 2 * len(categories) > filled)

@@ -14,7 +14,7 @@ import pandas as pd
 from clevercsv import Detector
 
 from mlcore.errors import InputError
-from mlcore.tables.header import Row, find_start, usual_width
+from mlcore.tables.header import Row, find_start, join_title_words, usual_width
 from mlcore.tables.limits import MOST_BYTES, check_cells
 from mlcore.tables.numbers import ANY_NUMBER, GAP_IN_NUMBERS, guess_decimal
 from mlcore.tables.options import FileOptions
@@ -64,10 +64,12 @@ class _Dialect:
 def read_delimited(path: Path, options: FileOptions, expected: Expected) -> Table:
     file = TextFile.read(path, options.encoding, MOST_BYTES)
     dialect = _find_dialect(file, options)
-    head = _head(dialect.records(file, options.skip or 0))
+    head = _head(file, dialect.records(file, options.skip or 0))
     if not head:
         raise InputError(f"{file.name} holds no rows of data.")
     rows = [record.cells for record in head]
+    if dialect.sep == " " and options.skip is None:
+        rows = join_title_words(rows)
     title, has_header = find_start(rows, options, expected)
     body = rows[title + has_header :]
     if not body:
@@ -77,7 +79,6 @@ def read_delimited(path: Path, options: FileOptions, expected: Expected) -> Tabl
         names = unique_names(_fitted_header(rows[title], body))
     else:
         names = unique_names([""] * usual_width(body))
-    check_cells(file.name, file.line_ends, len(names))
 
     refuse_ragged = partial(_refuse_ragged, file.name, names)
     refuse_ragged(islice(dialect.records(file, skip), len(body)))
@@ -88,8 +89,9 @@ def read_delimited(path: Path, options: FileOptions, expected: Expected) -> Tabl
     parse = partial(_parse, file, dialect, skip, names, decimal or ".")
     # Only a shortcut, since a column with other words is read as text and converted later. On a
     # wide table without such words, it costs pandas more than the parsing does.
+    is_usual = options.missing is None or len(options.missing) > 0
     is_worthwhile = len(names) < _WIDE or not cells.isdisjoint(GAP_IN_NUMBERS[1:])
-    gap_words = GAP_IN_NUMBERS if options.missing is None and is_worthwhile else None
+    gap_words = GAP_IN_NUMBERS if is_worthwhile and is_usual else None
     try:
         columns = parse(expected.spelled(names) | _text_columns(names, body), gap_words)
     except pd.errors.ParserError:
@@ -116,7 +118,8 @@ def _find_dialect(file: TextFile, options: FileOptions) -> _Dialect:
         raise InputError(
             f"sep={given} is not valid: it must be one character, or {', '.join(_SEPARATORS)}."
         )
-    sample, size = [], 0
+    sample: list[str] = []
+    size = 0
     for line in islice(file.lines(), options.skip, None):
         if size > _SAMPLE_CHARACTERS and len(sample) >= 3:
             break
@@ -131,11 +134,12 @@ def _find_dialect(file: TextFile, options: FileOptions) -> _Dialect:
     return _Dialect(sep, quote, "\\" if found and found.escapechar == "\\" else None)
 
 
-def _head(records: Iterator[_Record]) -> list[_Record]:
+def _head(file: TextFile, records: Iterator[_Record]) -> list[_Record]:
     """Enough of the first rows that have content to tell the table's shape."""
     head: list[_Record] = []
     size = 0
     for record in records:
+        check_cells(file.name, file.line_ends, len(record.cells))
         cells = [cell.strip() for cell in record.cells]
         if any(cells):
             head.append(replace(record, cells=cells))

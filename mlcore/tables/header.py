@@ -35,6 +35,15 @@ def find_start(rows: Sequence[Row], options: FileOptions, expected: Expected) ->
     return starts[-1], False
 
 
+def join_title_words(rows: Sequence[Row]) -> list[Row]:
+    """Where spaces separate cells, a title can have as many words as the header below it."""
+    for start, (row, below) in enumerate(pairwise(rows[1:_MOST_TITLE_ROWS]), 1):
+        is_names = not _has_numbers(row) and set(row).isdisjoint(GAP_IN_NUMBERS)
+        if is_names and _has_numbers(below) and _is_header(rows[0], rows[start + 1 :]):
+            return [*([" ".join(title)] for title in rows[:start]), *rows[start:]]
+    return list(rows)
+
+
 def usual_width(rows: Sequence[Row]) -> int:
     counts = Counter(map(len, rows))
     return max(counts, key=lambda width: (counts[width], width))

@@ -1,5 +1,6 @@
 """Choose a table's input columns, and say why the others are left out."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,6 +18,7 @@ from mlcore.tables.columns import (
 from mlcore.tables.options import ColumnOptions
 from mlcore.tables.table import Table
 
+_SEVERAL_NUMBERS = re.compile(r"-?[\d.,]+\s+-?[\d.,]+(\s|$)")
 _COUNTER = "a row counter"
 
 
@@ -46,6 +48,8 @@ def choose_inputs(table: Table, target: str, options: ColumnOptions) -> Inputs:
             values = read_numbers(table, name, f"read it as text with categorical={name}")
         else:
             values, categories = read_categories(table, name)
+            if not is_kept:
+                _refuse_unsplit(table, name, categories)
         if not is_kept and (reason := _reason_to_leave_out(table, name, values, categories)):
             inputs.left_out[name] = reason
             continue
@@ -65,6 +69,14 @@ def _reason_to_leave_out(
     if categories is None:
         return _COUNTER if numbers_rows(table, name, values) else None
     return "mostly distinct text" if is_mostly_distinct(values, categories) else None
+
+
+def _refuse_unsplit(table: Table, name: str, categories: list[str]) -> None:
+    """Several numbers in every cell of a nameless column mean that the separator is another."""
+    is_nameless = not table.has_header or _SEVERAL_NUMBERS.match(name)
+    if is_nameless and categories and all(map(_SEVERAL_NUMBERS.match, categories)):
+        problem = f"holds several numbers. Give sep=space, or drop={name} if that is right."
+        raise table.cell_error(name, 0, problem)
 
 
 def _use_counters(table: Table, target: str, inputs: Inputs) -> None:

@@ -3,16 +3,17 @@
 from mlcore.errors import InputError
 
 MOST_CELLS = 250_000_000
+MOST_COLUMNS = 200_000
 MOST_BYTES = 2_000_000_000
 # Each cell of a JSON, ARFF or Excel file passes through a Python object.
 MOST_STRUCTURED_BYTES = 500_000_000
 
 
 def check_cells(source: str, rows: int, columns: int) -> None:
-    if rows * columns > MOST_CELLS:
+    if rows * columns > MOST_CELLS or columns > MOST_COLUMNS:
         raise InputError(
             f"{source} has {rows:,} rows of {columns:,} columns; the limit is {MOST_CELLS:,} "
-            "cells. Save fewer rows or columns."
+            f"cells and {MOST_COLUMNS:,} columns. Save fewer rows or columns."
         )
 
 

@@ -10,7 +10,7 @@ from mlcore.dataset import Array, Schema
 from mlcore.errors import InputError, listing
 from mlcore.tables.columns import read_categories, read_numbers
 from mlcore.tables.files import read_table
-from mlcore.tables.options import FileOptions, Missing
+from mlcore.tables.options import FileOptions
 from mlcore.tables.source import Expected
 from mlcore.tables.table import Table, without_unnamed_blanks
 
@@ -26,7 +26,7 @@ class TableSchema(Schema):
     """All the source's columns in order, to match a file without a header by position."""
     has_header: bool = True
     decimal: str | None = None
-    missing: Missing = None
+    missing: tuple[str, ...] | None = None
 
 
 def read_like(path: Path, options: FileOptions, schema: TableSchema) -> Table:
@@ -64,9 +64,6 @@ def match_columns(table: Table, schema: TableSchema, needed: Sequence[str]) -> T
             f"{table.source} lacks the column{'s' * (len(lacking) > 1)} {listing(lacking)}, "
             f"which training had. It has: {listing(table.columns)}."
         )
-    if isinstance(table.missing, Mapping):
-        present = {key: words for key, words in table.missing.items() if key in table.columns}
-        table = replace(table, missing=present)
     return table
 
 

@@ -1,12 +1,9 @@
 """The overrides of each decision about a table. None leaves the decision to the reader."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 from mlcore.dataset import Task
-
-Missing: TypeAlias = Sequence[str] | Mapping[str, Any] | None
 
 
 @dataclass(frozen=True)
@@ -19,8 +16,8 @@ class FileOptions:
     encoding: str | None = None
     skip: int | None = None
     sheet: str | None = None
-    missing: Missing = None
-    """The words that mark a gap: in every column, or as a mapping by column."""
+    missing: Sequence[str] | None = None
+    """More words that mark a gap, as `word` or `column:word`; empty means only empty cells."""
 
 
 @dataclass(frozen=True)

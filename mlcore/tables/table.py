@@ -11,7 +11,6 @@ from mlcore.dataset import Array
 from mlcore.errors import InputError, suggest
 from mlcore.labels import label_text
 from mlcore.tables.numbers import GAP_IN_NUMBERS
-from mlcore.tables.options import Missing
 
 # In text, words such as NA and None are ordinary values: Namibia, no garage.
 GAP_IN_TEXT = ("", "?")
@@ -29,7 +28,7 @@ class Table:
     """Each holds numbers with NaN for an empty cell, or trimmed text with "" for one."""
     has_header: bool = True
     decimal: str | None = None
-    missing: Missing = None
+    missing: Sequence[str] | None = None
     nominal: frozenset[str] = frozenset()
     """Columns that the source itself declares to be categories."""
     reading: Sequence[str] = ()
@@ -50,12 +49,11 @@ class Table:
         return name
 
     def gap_words(self, name: str, among_numbers: bool) -> tuple[str, ...]:
-        given = self.missing
-        if isinstance(given, Mapping):
-            given = {self.find(key, "missing"): words for key, words in given.items()}.get(name)
-        if given is None:
-            return GAP_IN_NUMBERS if among_numbers else GAP_IN_TEXT
-        return ("", *map(str, given if isinstance(given, list | tuple) else [given]))
+        usual = GAP_IN_NUMBERS if among_numbers else GAP_IN_TEXT
+        if not self.missing:
+            return usual if self.missing is None else ("",)
+        own = (item for item in self.missing if item.startswith(f"{name}:") or ":" not in item)
+        return (*usual, *(item.removeprefix(f"{name}:") for item in own))
 
     def text(self, name: str) -> pd.Series:
         """A column as text, whatever it holds."""

@@ -81,9 +81,17 @@ def test_na_is_a_gap_among_numbers_and_a_value_among_words(read):
 
 def test_missing_can_be_given_for_one_column():
     Path("t.csv").write_text(csv(glucose=[0, 90, 120, 80], y=[0, 1]))
-    result = mlcore.run("dataset=table", "path=t.csv", "missing={glucose:0}", "tracking=none")
+    result = mlcore.run("dataset=table", "path=t.csv", "missing=glucose:0", "tracking=none")
     assert result.data["rows"] == ROWS
     assert any("10 in glucose" in line for line in result.data["decisions"])
+
+
+def test_missing_adds_to_the_usual_words_or_when_empty_removes_them(read):
+    text = csv(n=["1", "inf", "NA", "-999"], mark=["?", "!"])
+    assert np.isnan(read(text, missing=["inf", "1:-999"]).X[:4, 1]).tolist() == [0, 1, 1, 1]
+    assert read(None, missing=[], drop=["n"]).schema.categories == {"mark": ("!", "?")}
+    with pytest.raises(mlcore.InputError, match="Did you mean mark"):
+        read(None, missing=["mrak:0"])
 
 
 def test_numbers_can_be_declared_categories_and_keep_their_spelling(read):

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import mlcore
 
@@ -13,7 +13,7 @@ def table(
     keep: Annotated[list[str] | None, "columns to use although they look like ids"] = None,
     categorical: Annotated[list[str] | None, "columns to read as categories"] = None,
     missing: Annotated[
-        list[str] | dict[str, Any] | None, "the words that mark a gap, everywhere or by column"
+        list[str] | None, "more words that mark a gap, as word or column:word"
     ] = None,
     deduplicate: Annotated[bool, "keep only the first of identical rows"] = False,
     image_shape: Annotated[
