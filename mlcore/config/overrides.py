@@ -48,6 +48,12 @@ class Override:
             return self.key
         return f"{self.key}={spell(_plain(self.value))}"
 
+    def typed(self, annotation: Any) -> str:
+        """As a sweep's command line has it, where several values have no brackets."""
+        if self.is_text or not self._holds_several(annotation):
+            return str(self)
+        return f"{self.key}={spell(_plain(self.value))[1:-1]}"
+
     @property
     def is_sweep(self) -> bool:
         """Whether Hydra's own grammar reads the value as several, or as an interval."""

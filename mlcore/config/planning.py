@@ -17,6 +17,7 @@ from mlcore.config.validation import check_config
 from mlcore.declaration import KINDS, REQUIRED
 from mlcore.errors import InputError
 from mlcore.registry import Registry
+from mlcore.selection import SELECT
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,16 @@ class Request:
     @property
     def arguments(self) -> list[str]:
         """What to type after `mlcore -m` to ask for the same."""
-        typed = (str(override) for override in self.overrides if not override.optional)
+        typed = (o.typed(self._annotation(o.key)) for o in self.overrides if not o.optional)
         return [*typed, *self.composer.hydra_overrides]
+
+    def _annotation(self, key: str) -> Any:
+        """The type that some component declares for a key, whichever is chosen."""
+        if key.startswith("tune.") and not key.startswith("tune.evaluator"):
+            return list
+        name, registry = key.rpartition(".")[2], self.composer.registry
+        owners = [SELECT, *(owner for kind in KINDS for owner in registry.components(kind))]
+        return next((o.settings[name].annotation for o in owners if name in o.settings), Any)
 
     @property
     def is_search(self) -> bool:
