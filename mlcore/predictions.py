@@ -61,18 +61,22 @@ class Predictions:
 
     @classmethod
     def read(cls, path: Path, task: Task) -> Self:
+        target = np.float64 if task == "regression" else object
+        columns = np.dtype(list(zip(_HEADER, (np.intp, np.intp, target, target), strict=True)))
         try:
             with path.open(encoding="utf-8", newline="") as file:
-                _, *lines = csv.reader(file)
-            row, fold, *targets = zip(*lines, strict=True)
-            actual, predicted = (_read_targets(cells, task) for cells in targets)
-            return cls(np.array(row, np.intp), np.array(fold, np.intp), actual, predicted)
-        except (OSError, ValueError, csv.Error) as error:
+                lines = np.loadtxt(
+                    file, columns, comments=None, delimiter=",", quotechar='"', skiprows=1, ndmin=1
+                )
+        except (OSError, ValueError) as error:
             raise InputError(f"{path} cannot be read: {error}") from None
+        if not len(lines):
+            raise InputError(f"{path} cannot be read: it holds no predictions.")
+        return cls(*(_unguarded(lines[name]) for name in _HEADER))
 
 
-def _read_targets(cells: tuple[str, ...], task: Task) -> Array:
-    if task == "regression":
-        return np.array(cells, np.float64)
+def _unguarded(cells: Array) -> Array:
+    if cells.dtype != object:
+        return cells.copy()
     labels = {cell: unguard_cell(cell) for cell in set(cells)}
     return np.array([labels[cell] for cell in cells], dtype=object)
