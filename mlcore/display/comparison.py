@@ -51,7 +51,7 @@ def conclusions(comparison: Comparison, omit: Collection[str] = ()) -> list[str]
     lines = [_leader(comparison, name), _lead(comparison, name)]
     lines += [
         f"The best {edge['key']} lies at the edge of the grid: "
-        f"{spell(edge['value'])} is the {edge['side']} value tried."
+        f"{spell(edge['value'])} is the {edge['side']} value compared."
         for edge in comparison.edges
     ]
     return [line for line in lines if line]

@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import add_plugin, run
 
 from mlcore.commands.suggestions import complete
+from support import add_plugin, run
 
 SHELLS = {
     "bash": (["--norc"], 'eval "$(mlcore completion bash)"'),

@@ -1,13 +1,13 @@
 from pathlib import Path
 
 import pytest
-from support import run
 
 import mlcore
 from mlcore import testing
 from mlcore.declaration import KINDS
 from mlcore.plugins import load_plugins
 from mlcore.scaffold import create_project
+from support import run
 
 
 @pytest.mark.parametrize("kind", KINDS)

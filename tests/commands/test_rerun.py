@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 from support import add_plugin, mlflow_runs, run, stored_runs, sweep
 
 SHIFTED = """

@@ -2,11 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import binomtest
-from support import run, sweep
 
 import mlcore
 from mlcore.display import sweep as sweep_display
 from mlcore.display.sweep import describe_sweep
+from support import run, sweep
 
 
 def verdicts(comparison):

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
-from support import right, run, sweep
 
 import mlcore
 from mlcore import metrics
 from mlcore.comparison.intervals import intervals
+from support import right, run, sweep
 
 
 def test_accuracy_gets_wilsons_interval():

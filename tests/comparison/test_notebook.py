@@ -1,4 +1,5 @@
 import numpy as np
+
 from support import run, sweep
 
 MARKUP = "<img src=x onerror=alert(1)>"

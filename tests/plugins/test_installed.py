@@ -101,7 +101,7 @@ def test_an_install_from_git_runs_the_main_job_from_another_folder(wheel, tmp_pa
     ("kind", "name", "grid"),
     [
         ("dataset", "moons", "noise=0.1,0.4"),
-        ("features", "Poly_2", "degree=1,6"),
+        ("features", "Poly_2", "degree=1,6 evaluator=loo"),
         ("model", "my-model", "alpha=0.1,1000"),
         ("evaluator", "lambda", "repeats=3,10"),
     ],
@@ -115,7 +115,7 @@ def test_a_scaffold_installs_passes_its_tests_and_sweeps_in_parallel(
     assert f"\n  {name} " in clean.run("mlcore", "--help")
     completed = clean.run("mlcore", "completion", "bash", f"line=mlcore {kind}=")
     assert f"{kind}={name}" in completed.split()
-    first, second = clean.records("-m", f"{kind}={name}", grid, "jobs=2", "tracking=none")
+    first, second = clean.records("-m", f"{kind}={name}", *grid.split(), "jobs=2", "tracking=none")
     assert first["config"][kind]["name"] == name
     assert first["status"] == second["status"] == "finished"
     assert first["metrics"] != second["metrics"]

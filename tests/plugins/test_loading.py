@@ -2,9 +2,9 @@ import os
 from pathlib import Path
 
 import pytest
-from support import add_plugin, run, stored_runs, sweep
 
 import mlcore
+from support import add_plugin, run, stored_runs, sweep
 
 MODEL = """
 import mlcore
