@@ -56,15 +56,20 @@ def file_dataset(
     return _assemble(parts, inputs, schema, options.deduplicate)
 
 
-def frame_dataset(frame: Any, target: Any = None, task: Task | None = None) -> Dataset:
-    """Decide a DataFrame's columns as for a file; `target` is a name, a position or the values."""
+def frame_dataset(
+    frame: Any, target: Any = None, task: Task | None = None, **overrides: Any
+) -> Dataset:
+    """Decide a DataFrame's columns as for a file.
+
+    `target` is a name, a position or the values, and `overrides` are fields of `ColumnOptions`.
+    """
     table = frame_table(frame, "The DataFrame")
     if target is not None and np.ndim(target) > 0:
         table, target = _with_target(table, frame, target)
     elif target is not None and target in frame.columns:
         target = list(table.columns)[list(frame.columns).index(target)]
-    inputs, schema = _type_columns(table, ColumnOptions(target, task))
-    return _assemble([table], inputs, schema, deduplicate=False)
+    options = ColumnOptions(target, task, **overrides)
+    return _assemble([table], *_type_columns(table, options), options.deduplicate)
 
 
 def _by_name(table: Table, gap_word: str) -> str:

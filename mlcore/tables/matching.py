@@ -16,6 +16,7 @@ from mlcore.tables.table import Table, without_unnamed_blanks
 
 # Images that never get this bright have a scale of their own, such as 0 to 16.
 _DIMMEST_8_BIT = 128
+_BLOCK_COLUMNS = 16
 
 
 @dataclass(frozen=True)
@@ -91,9 +92,12 @@ def _renamed(table: Table, names: Mapping[str, str]) -> Table:
 
 def stack(columns: Sequence[Array], schema: Schema) -> Array:
     """The columns as a matrix of floats, or of bytes if they are the pixels of 8-bit images."""
-    by_column = np.array(columns)
-    if schema.image_shape and by_column.min() >= 0 and _DIMMEST_8_BIT <= by_column.max() <= 255:
-        pixels = by_column.astype(np.uint8)
-        if by_column.dtype.kind != "f" or (pixels == by_column).all():
-            return np.ascontiguousarray(pixels.T)
-    return np.ascontiguousarray(by_column.T, np.float64)
+    X = np.empty((len(columns[0]), len(columns)))
+    # A few columns at a time suit the cache, and need no second copy of the table.
+    for start in range(0, len(columns), _BLOCK_COLUMNS):
+        block = slice(start, start + _BLOCK_COLUMNS)
+        X[:, block] = np.transpose(columns[block])
+    if schema.image_shape and X.min() >= 0 and _DIMMEST_8_BIT <= X.max() <= 255:
+        pixels = X.astype(np.uint8)
+        return pixels if (pixels == X).all() else X
+    return X

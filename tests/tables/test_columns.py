@@ -192,3 +192,9 @@ def test_a_frames_target_may_be_given_as_values():
         frame_dataset(frame[["size"]], frame.y[::-1])
     with pytest.raises(mlcore.InputError, match="each of 40 rows"):
         frame_dataset(frame, ["a", "b"])
+
+
+def test_a_frames_decisions_can_be_overridden():
+    frame = table(hue=["r", "g"])
+    data = frame_dataset(pd.concat([frame, frame]), drop=["hue"], deduplicate=True)
+    assert (len(data), data.schema.columns) == (ROWS, ("size",))
