@@ -50,7 +50,7 @@ def _threes_and_nines(images: Array, labels: Array) -> tuple[Array, Array]:
 def linear(features: str, folders: Folders) -> Contest:
     train, labels = _threes_and_nines(*folders.images("mnist", "train"))
     queries, _ = _threes_and_nines(*folders.images("mnist", "t10k"))
-    step = mlcore.component("features", features).fit(train)
+    step = mlcore.component("features", features, image_shape=(28, 28)).fit(train)
     problem = Problem("linear", step.transform(train), labels, step.transform(queries))
     peers = {"scikit-learn": problem.scikit_learn, "intelex": problem.intelex}
     return Contest(problem.ours, peers, _nearly_equal)

@@ -69,7 +69,7 @@ def assert_same_model(ours, X, y, queries, offset=0):
 
 
 @pytest.mark.parametrize("route", ROUTES)
-@given(seed=SEEDS, kernel=KERNELS, C=st.sampled_from([1e-6, 0.013, 1.1, 7.3]))
+@given(seed=SEEDS, kernel=KERNELS, C=st.sampled_from([1e-6, 0.013, 0.3, 1.1]))
 def test_classifier_matches_svc(route, seed, kernel, C):
     X, score, queries = awkward_table(seed)
     y = classes_of(score, seed)

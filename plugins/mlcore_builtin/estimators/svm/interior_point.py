@@ -18,6 +18,7 @@ _CLOSE_GAP = 1e-7
 """The duality gap, relative to the objective, below which a solution is worth checking."""
 _ROUNDING_GAP = 1e-17
 _NEAR_BOUND = 1e-3
+"""The most that rounding to a bound may move a multiplier, as a share of C."""
 _STEP_SHARE = 0.995
 """How much of the way to the boundary a step goes."""
 
@@ -28,22 +29,7 @@ def solve(points: Points, problem: Problem) -> Solution:
     if problem.total == 0 and problem.violation(flat) <= 0:
         return flat  # Every row fits in the tube. Relative to an objective of 0, no gap is small.
     with threads_for(len(points) * points.rank**2):
-        return _follow(_CentralPath(newton_system(points), problem), problem)
-
-
-def _follow(path: "_CentralPath", problem: Problem) -> Solution:
-    best, least_violation = None, np.inf
-    for _ in mlcore.progress(iter(range(_MOST_STEPS)), "svm steps"):
-        gap = path.step()
-        if gap > _CLOSE_GAP:
-            continue
-        solution = path.rounded()
-        violation = problem.violation(solution)
-        if violation < least_violation:
-            best, least_violation = solution, violation
-        if violation <= problem.tolerance / 100 or not gap > _ROUNDING_GAP:
-            break
-    return best or path.rounded()
+        return _CentralPath(newton_system(points), problem).follow()
 
 
 class _CentralPath:
@@ -59,6 +45,20 @@ class _CentralPath:
         self.room = np.full(shape, problem.C / 2)
         self.slack = np.full(shape, np.abs(problem.targets).mean() + problem.tolerance)
         self.is_vanishing = np.zeros(shape, dtype=bool)
+
+    def follow(self) -> Solution:
+        best, least_violation = None, np.inf
+        for _ in mlcore.progress(iter(range(_MOST_STEPS)), "svm steps"):
+            gap = self.step()
+            if gap > _CLOSE_GAP:
+                continue
+            solution = self.rounded()
+            violation = self.problem.violation(solution)
+            if violation < least_violation:
+                best, least_violation = solution, violation
+            if violation <= self.problem.tolerance / 100 or not gap > _ROUNDING_GAP:
+                break
+        return best or self.rounded()
 
     def step(self) -> float:
         """Take a predictor-corrector step, and return the relative duality gap."""

@@ -51,7 +51,7 @@ class Kernel:
             return matrix
         if self.name == "rbf":
             by_row, by_column = (-self.gamma * np.vecdot(side, side) for side in (left, right))
-        for strip in memory.strips(*matrix.shape, memory.IN_CACHE):
+        for strip in memory.strips(len(left), len(right), memory.IN_CACHE):
             cells = matrix[strip]
             if self.name == "rbf":
                 cells *= 2 * self.gamma

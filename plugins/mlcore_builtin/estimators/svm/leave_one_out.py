@@ -24,7 +24,7 @@ def wins_when_left_out(kernel: Kernel, X: Array, problem: Problem) -> Array:
     is_right = clearance > 4 * problem.tolerance
     is_wrong = (clearance < -1 - _DOUBT) | np.isin(signs, _lone_signs(signs))
     positive: Array = (signs > 0) ^ is_wrong
-    for row in mlcore.progress(np.flatnonzero(~is_right & ~is_wrong), "svm refits"):
+    for row in mlcore.progress(np.flatnonzero(~is_right & ~is_wrong).tolist(), "svm refits"):
         positive[row] = _left_out_value(points, X, problem, clearance, row) > 0
     return positive
 

@@ -1,6 +1,7 @@
 """libsvm's sequential minimal optimisation, as scikit-learn ships it."""
 
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
+from itertools import count
 from threading import Thread
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 # `SVC.fit` spends longer on checks than a small pair of classes takes to solve.
 from sklearn.svm import _libsvm
 
+import mlcore
 from mlcore import Array
 
 from . import memory
@@ -46,6 +48,9 @@ def run_to_end(points: Points, problem: Problem) -> Solution:
 
     # libsvm never looks for Ctrl-C, but a thread that waits for it does.
     Thread(target=work, daemon=True).start()
+    for _ in mlcore.progress(count(), "svm seconds"):
+        if wait([outcome], timeout=1).done:
+            break
     coef = outcome.result()
     return Solution(coef, points.values(coef))
 

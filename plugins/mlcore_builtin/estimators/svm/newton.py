@@ -1,4 +1,4 @@
-"""The linear algebra of an interior-point step, in whichever space is smaller.
+"""The linear algebra of an interior-point step: by columns if linear, else by rows.
 
 Both forms find the change `shift` in each row's decision value (intercept included) for which
 changing the coefficients by `pull - ease * shift` leaves the model consistent with them.
@@ -42,16 +42,17 @@ class _ByColumns:
     """One unknown a column: linear in the rows, and indifferent to the columns' scales."""
 
     def __init__(self, X: Array) -> None:
-        self.varies = X.any(axis=0)
-        X = X[:, self.varies] if not self.varies.all() else X
+        self.varies = np.asarray(X.any(axis=0))
+        X = X if self.varies.all() else X[:, self.varies]
         self.basis = None
         if X.shape[1] > len(X):
             # The rows span fewer directions. Their kernel matrix would lose the small columns.
             self.basis, triangle = np.linalg.qr(X.T)
             X = triangle.T
-        # Stored by column, with a last column of ones for the intercept.
+        # One row for each column, and a last of ones for the intercept.
         self.design = np.vstack([X.T, np.ones(len(X))])
         self.model = np.zeros(len(self.design))
+        self.cholesky = _Cholesky()
         self.intercept = 0.0
         self.least_stiffness: Array | float = 0.0
 
@@ -61,7 +62,7 @@ class _ByColumns:
         for strip in strips(rows, size):
             scaled = self.design[:, strip] * np.sqrt(ease[strip])
             matrix += scaled @ scaled.T
-        self.cholesky = _Cholesky(matrix, 0.0)
+        self.cholesky.factor(matrix, 0.0)
 
     def shift(self, coef: Array, pull: Array, total: float) -> Array:
         right = self.design @ (coef + pull) - np.append(self.model[:-1], total)
@@ -84,12 +85,12 @@ class _ByRows:
     def __init__(self, gram: Array) -> None:
         self.gram = gram
         self.least_stiffness: Array | float = 1e-14 * gram.diagonal()
+        self.cholesky = _Cholesky()
         self.intercept = 0.0
 
     def factor(self, ease: Array) -> None:
         self.ease = ease
-        vars(self).pop("cholesky", None)  # Free its memory before making the next.
-        self.cholesky = _Cholesky(self.gram, 1 / ease)
+        self.cholesky.factor(self.gram, 1 / ease)
         self.per_intercept = self.cholesky.solve(np.ones(len(ease)))
 
     def shift(self, coef: Array, pull: Array, total: float) -> Array:
@@ -105,9 +106,9 @@ class _ByRows:
 
 
 class _Cholesky:
-    """Factors `matrix + diag(extra)`, nudged if rounding has left it short of definite."""
-
-    def __init__(self, matrix: Array, extra: Array | float) -> None:
+    def factor(self, matrix: Array, extra: Array | float) -> None:
+        """Factor `matrix + diag(extra)`, nudged if rounding has left it short of definite."""
+        self.upper: Array = np.empty((0, 0))  # Frees the last factor before making the next.
         diagonal = matrix.diagonal().copy()
         for nudge in 10.0 ** np.arange(-15, 1):
             np.fill_diagonal(matrix, diagonal * (1 + nudge) + extra)

@@ -1,7 +1,10 @@
 """Solving a problem on few of its rows, since only the support vectors matter."""
 
+from itertools import count
+
 import numpy as np
 
+import mlcore
 from mlcore import Array
 
 from . import blocks, interior_point, libsvm, memory
@@ -24,7 +27,9 @@ def solve(points: Points, problem: Problem, clearance: Array | None = None) -> S
     solution = Solution.flat(size)
     rows = _sample(points) if clearance is None else _near_margin(clearance)
     times_used = np.zeros(size, dtype=int)
-    while 2 * len(rows) <= size or points.rank > memory.MOST_ROWS:
+    for _ in mlcore.progress(count(), "svm rounds"):
+        if 2 * len(rows) > size and points.rank <= memory.MOST_ROWS:
+            break
         # The worst pair guarantees progress, and that a sample has both classes.
         rows = np.union1d(rows, problem.worst_pair(solution))
         inside, part = points.take(rows), problem.take(rows)
@@ -32,15 +37,14 @@ def solve(points: Points, problem: Problem, clearance: Array | None = None) -> S
             return blocks.descend(points, problem, solution)
         solved = solve_exactly(inside, part)
         solution = _extend(points, rows, solved)
-        if problem.violation(solution) <= problem.tolerance or all(
-            row in rows for row in problem.worst_pair(solution)
-        ):
+        # When the worst pair was in the set already, only rounding is left to blame.
+        is_stuck = all(row in rows for row in problem.worst_pair(solution))
+        if is_stuck or problem.violation(solution) <= problem.tolerance:
             return solution
         # A row that keeps being picked stays for good, so that the sets cannot go round in circles.
         times_used[rows] += 1
         kept = np.flatnonzero((solution.coef != 0) | (times_used > 2))
-        near = _near_margin(problem.clearance(solution.values, part.intercept(solved)))
-        rows = np.union1d(kept, near)
+        rows = _next_rows(points, kept, problem.clearance(solution.values, part.intercept(solved)))
     return solve_exactly(points, problem)
 
 
@@ -51,9 +55,23 @@ def _sample(points: Points) -> Array:
 
 def _near_margin(clearance: Array) -> Array:
     """The rows inside the margin, and the nearest others, which may well move into it."""
-    inside = np.count_nonzero(clearance <= 0)
-    count = min(inside + inside // 2 + _SPARE_ROWS, len(clearance))
-    return np.argpartition(clearance, count - 1)[:count]
+    inside = int(np.count_nonzero(clearance <= 0))
+    wanted = min(inside + inside // 2 + _SPARE_ROWS, len(clearance))
+    return np.argpartition(clearance, wanted - 1)[:wanted]
+
+
+def _next_rows(points: Points, kept: Array, clearance: Array) -> Array:
+    """`kept` and the rows near the margin, thinned to fit the budget while that is worth a try."""
+    rows = np.union1d(kept, _near_margin(clearance))
+    most = memory.MOST_ROWS - 2  # The worst pair is still to come.
+    room = most - len(kept)
+    if points.take(rows).rank <= most or room < most // 8:
+        return rows
+    new = np.setdiff1d(rows, kept)
+    new = new[np.argsort(clearance[new])]
+    # Thinning evenly matters: the worst rows alone are mostly noise, and would invert the model.
+    stride = 1 + np.count_nonzero(clearance[new] < 0) // room
+    return np.union1d(kept, new[::stride][:room])
 
 
 def _extend(points: Points, rows: Array, solved: Solution) -> Solution:

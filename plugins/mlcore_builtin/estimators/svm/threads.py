@@ -6,8 +6,8 @@ from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
-_NEVER_SHARED = 50_000
-_WORTH_SHARING = 500_000_000
+_NEVER_SHARED = 5 * 10**4
+_WORTH_SHARING = 10**9
 
 
 def threads_for(multiplications: int) -> AbstractContextManager[Any]:
