@@ -66,6 +66,9 @@ def read_request(
     folders: Sequence[Path] = (),
 ) -> Request:
     given = [item if isinstance(item, Override) else Override.parse(item) for item in arguments]
+    for override in given:
+        if override.key.lstrip("+") in ("hydra.run.dir", "hydra.sweep.dir"):
+            raise InputError(f"{override.key} has no effect here; results go to runs_dir=FOLDER.")
     for_hydra = [str(override) for override in given if is_for_hydra(override.key)]
     overrides = [override for override in given if not is_for_hydra(override.key)]
     composer = Composer(registry, config_folders(folders), for_hydra)

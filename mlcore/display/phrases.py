@@ -1,6 +1,6 @@
 """The parts of a result that every view words the same way."""
 
-from collections.abc import Mapping, Sized
+from collections.abc import Collection, Mapping, Sized
 from typing import Any
 
 from mlcore.metrics import confused_pairs, worst_class
@@ -48,13 +48,14 @@ def data_size(rows: int, columns: Sized, classes: Sized, target: str) -> str:
     return f"{counted(rows, 'row')}, {counted(len(columns), 'column')}, {outcome}"
 
 
-def setup(result: Result) -> dict[str, str]:
-    """What was run on what, a line for each part of the experiment."""
+def setup(result: Result, omit: Collection[str] = ()) -> dict[str, str]:
+    """What was run on what, a line for each part; `omit` holds full keys such as `model.k`."""
     config, data = result.config, result.data
-    lines = {
-        kind: f"{config[kind]['name']} {assignments(config[kind])}".strip()
-        for kind in ("dataset", "features", "model")
-    }
+    tuned = [key for key in config["tune"] or () if key != "evaluator"]
+    lines = {}
+    for kind in ("dataset", "features", "model"):
+        fixed = {k: v for k, v in config[kind].items() if f"{kind}.{k}" not in (*tuned, *omit)}
+        lines[kind] = f"{config[kind]['name']} {assignments(fixed)}".strip()
     lines["evaluator"] = config["evaluator"]["name"]
     if result.status == "failed":
         return lines
@@ -62,14 +63,9 @@ def setup(result: Result) -> dict[str, str]:
     lines["dataset"] = f"{selection(config)}: {size}"
     if chooser := result.features["chosen_by"]:
         lines["features"] += f" (chosen by {chooser})"
-    if config["tune"]:
-        tuned = [key for key in config["tune"] if key != "evaluator"]
-        for kind in ("features", "model"):
-            fixed = {k: v for k, v in config[kind].items() if f"{kind}.{k}" not in tuned}
-            lines[kind] = lines[kind].replace(assignments(config[kind]), assignments(fixed)).strip()
-        lines["tuned"] = (
-            f"{', '.join(tuned)}, by {config['tune']['evaluator']['name']} inside each split"
-        )
+    if tuned:
+        inner = config["tune"]["evaluator"]["name"]
+        lines["tuned"] = f"{', '.join(tuned)}, by {inner} inside each split"
     if description := result.evaluation["description"]:
         lines["evaluator"] += f": {description}"
     return lines

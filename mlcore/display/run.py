@@ -1,7 +1,7 @@
 """One finished run."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -18,7 +18,7 @@ _MOST_CHARACTERS = 300
 
 def describe_run(result: Result) -> str:
     blocks = [
-        describe_setup(result),
+        describe_setup(setup(result), result),
         table(metric_rows(result), left=3),
         _folds(result),
         *_classes(result),
@@ -27,23 +27,28 @@ def describe_run(result: Result) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
-def describe_setup(result: Result, parts: tuple[str, ...] | None = None) -> str:
+def describe_setup(lines: Mapping[str, str], result: Result) -> str:
     rows = []
-    for part, line in setup(result).items():
-        if parts is None or part in parts:
-            rows.append((part, line))
-            if part == "dataset":
-                rows += [("", decision) for decision in result.data.get("decisions", ())]
+    for part, line in lines.items():
+        rows.append((part, line))
+        if part == "dataset":
+            rows += [("", decision) for decision in result.data.get("decisions", ())]
     return table(rows, left=2)
 
 
 def describe_shared_setup(results: Sequence[Result]) -> str:
-    """The parts of the experiment that all these finished runs have in common."""
-    return describe_setup(results[0], tuple(shared_setup(results))) if results else ""
+    return describe_setup(shared_setup(results), results[0]) if results else ""
 
 
 def shared_setup(results: Sequence[Result]) -> dict[str, str]:
-    first, *others = map(setup, results)
+    """The parts of the experiment that all these finished runs have in common."""
+    differing = {
+        f"{kind}.{key}"
+        for kind in ("features", "model")
+        for key, value in results[0].config[kind].items()
+        if any(result.config[kind].get(key) != value for result in results)
+    }
+    first, *others = (setup(result, differing) for result in results)
     return {part: line for part, line in first.items() if all(o.get(part) == line for o in others)}
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from conftest import present
 from mlcore.commands.suggestions import complete
 from support import add_plugin, run
 
@@ -69,8 +70,7 @@ def test_an_unknown_shell_is_refused(cli):
 
 @pytest.mark.parametrize("shell", SHELLS)
 def test_the_tab_key_completes_in_a_real_shell(shell, tmp_path):
-    if not shutil.which(shell):
-        pytest.skip(f"{shell} is not installed")
+    present(Path(shutil.which(shell) or shell))
     # Stands in for the console script, and records any line that is run rather than completed.
     program = tmp_path / "mlcore"
     program.write_text(

@@ -63,6 +63,7 @@ THROUGH_PYTHON = {
     "tune.seed=[1,2]": "no parameter tune.seed",
     "jobs=2 cluster=tcp://127.0.0.1:1": "Choose one",
     "hydra/launcher=nope": "hydra/launcher/nope",
+    "hydra.run.dir=out": "runs_dir",
     "~k": "not key=value",
     "dataset=table": "dataset.path is required",
 }
