@@ -15,6 +15,8 @@ from .declaration import traits as traits
 from .errors import InputError as InputError
 from .errors import RunFailed as RunFailed
 from .errors import suggest as suggest
+from .exploration.api import Exploration as Exploration
+from .exploration.api import explore as explore
 from .hookspecs import Register as Register
 from .hookspecs import hookimpl as hookimpl
 from .protocols import DescribesItself as DescribesItself
@@ -22,6 +24,7 @@ from .protocols import LeavesOneOut as LeavesOneOut
 from .protocols import LeavesOneOutVariants as LeavesOneOutVariants
 from .protocols import PredictsVariants as PredictsVariants
 from .protocols import is_stateless as is_stateless
+from .reporting import report as report
 from .result import Result as Result
 from .saving.predicting import predict as predict
 from .selection import stratified_order as stratified_order

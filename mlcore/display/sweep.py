@@ -1,6 +1,7 @@
 """A sweep, as one table and what follows from it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from mlcore.comparison import Comparison, compare_results
 from mlcore.comparison.methods import pairs_rows
@@ -51,9 +52,14 @@ def summaries(results: Sequence[Result], comparisons: Sequence[Comparison]) -> l
 
 
 def _group_summary(comparison: Comparison) -> str:
-    members = [standing.result.varied for standing in comparison.standings]
-    shared = {k: v for k, v in members[0].items() if all(m.get(k) == v for m in members)}
+    shared = shared_values([standing.result for standing in comparison.standings])
     return "\n  ".join([f"With {assignments(shared)}:", *conclusions(comparison, omit=shared)])
+
+
+def shared_values(results: Sequence[Result]) -> dict[str, Any]:
+    """The swept values that all these jobs have."""
+    first = results[0].varied
+    return {k: v for k, v in first.items() if all(r.varied.get(k) == v for r in results)}
 
 
 def sweep_table(

@@ -1,0 +1,1 @@
+"""`explore`: describe a dataset before any model sees it."""

@@ -1,0 +1,90 @@
+"""Each column's figures, and how much it says about the target."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from mlcore.dataset import Array, Dataset
+from mlcore.exploration.moments import GroupMoments, Moments
+
+
+def describe_columns(data: Dataset, moments: GroupMoments) -> list[dict[str, Any]]:
+    """In the dataset's order. `separation` is a share of variance, from 0 to 1."""
+    schema, overall = data.schema, moments.overall
+    figures = summaries(overall)
+    by_class = dict(zip(schema.classes, map(summaries, moments.by_class), strict=False))
+    between = _share_between_classes(moments)
+    columns = []
+    for position, name in enumerate(schema.columns):
+        column = {"name": name, "gaps": len(data) - int(overall.count[position])}
+        if name in schema.categories:
+            column |= _describe_categories(data, position)
+        elif schema.classes:
+            own = {label: summary[position] for label, summary in by_class.items()}
+            column |= {"separation": between[position], **figures[position], "by_class": own}
+        else:
+            explained = overall.varies[position] and _r_squared(*_known(data, position))
+            column |= {"separation": _share(explained), **figures[position]}
+        columns.append(column)
+    return columns
+
+
+def summaries(moments: Moments) -> list[dict[str, float | None]]:
+    """A column without values has None for every figure."""
+    mean, deviation = np.where(moments.varies, moments.mean, moments.lowest), moments.deviation
+    keys = ("mean", "deviation", "low", "high", "min", "max")
+    figures = np.array(
+        [mean, deviation, mean - deviation, mean + deviation, moments.lowest, moments.highest]
+    )
+    usable = figures.astype(object)
+    usable[~np.isfinite(figures) | (moments.count == 0)] = None
+    return [dict(zip(keys, column, strict=True)) for column in usable.T.tolist()]
+
+
+def _share_between_classes(moments: GroupMoments) -> list[float]:
+    """Eta squared, which orders complete columns as the ANOVA F does."""
+    overall = moments.overall
+    between = sum(own.count * (own.mean - overall.mean) ** 2 for own in moments.by_class)
+    return list(map(_share, np.where(overall.varies, between / overall.squares, 0).tolist()))
+
+
+def _describe_categories(data: Dataset, position: int) -> dict[str, Any]:
+    names = data.schema.categories[data.schema.columns[position]]
+    values, y = _known(data, position)
+    present, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
+    if len(present) < 2:
+        explained = 0.0
+    elif data.schema.classes:
+        explained = _cramers_v_squared(codes, y)
+    else:
+        explained = _r_squared((np.bincount(codes, y) / counts)[codes], y)
+    order = np.argsort(-counts, kind="stable")
+    categories = {names[int(present[i])]: int(counts[i]) for i in order}
+    return {"separation": _share(explained), "categories": categories}
+
+
+def _cramers_v_squared(codes: Array, y: Array) -> float:
+    """Equal to eta squared when there are two categories, so both kinds share one ranking."""
+    in_category, in_class = np.bincount(codes), np.bincount(y)
+    cells, counts = np.unique(codes * len(in_class) + y, return_counts=True)
+    category, label = np.divmod(cells, len(in_class))
+    phi_squared = np.sum(counts**2 / (in_category[category] * in_class[label])) - 1
+    freedom = min(len(in_category), int(np.count_nonzero(in_class))) - 1
+    return float(phi_squared / max(freedom, 1))
+
+
+def _r_squared(x: Array, y: Array) -> float:
+    if np.ptp(x) == 0 or np.ptp(y) == 0:
+        return 0.0
+    return float(np.corrcoef(x / np.ptp(x), y / np.ptp(y))[0, 1] ** 2)
+
+
+def _known(data: Dataset, position: int) -> tuple[Array, Array]:
+    values = data.X[:, position].astype(np.float64)
+    known = ~np.isnan(values)
+    return values[known], data.y[known]
+
+
+def _share(value: float) -> float:
+    return min(max(float(value), 0.0), 1.0) if math.isfinite(value) else 0.0

@@ -1,0 +1,75 @@
+"""Distances: from rows to a point, between chosen rows, and how alike they all become."""
+
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from mlcore.dataset import Array
+from mlcore.exploration.moments import chunks
+
+Distance: TypeAlias = Literal["euclidean", "manhattan"]
+
+UNIFORM_POINTS = 1000
+_DIMENSIONS = (1, 2, 3, 6, 11, 21, 51, 101, 201, 501, 1001)
+
+
+def distances_to(point: Array, X: Array, rows: Array, distance: Distance) -> Array:
+    """From float64 differences, as the kNN model ranks them. A gap adds nothing."""
+
+    def measure(block: Array) -> Array:
+        differences = block.astype(np.float64)
+        differences -= point
+        if block.dtype.kind == "f":
+            differences[np.isnan(differences)] = 0
+        lengths: Array = (
+            np.abs(differences, out=differences).sum(axis=1)
+            if distance == "manhattan"
+            else np.sqrt(np.einsum("ij,ij->i", differences, differences))
+        )
+        return lengths
+
+    return np.concatenate([measure(block) for block in chunks(X, rows)])
+
+
+def concentration(points: Array, distance: Distance, seed: int) -> dict[str, Any]:
+    """The mean of nearest over farthest distance, for `points` and for uniform points.
+
+    The ratio also depends on the number of points, so a small dataset gets a curve of its size.
+    """
+    random = np.random.default_rng(seed)
+    sizes = [UNIFORM_POINTS, len(points)] if 2 * len(points) < UNIFORM_POINTS else [UNIFORM_POINTS]
+    curves: dict[int, list[float]] = {size: [] for size in sizes}
+    # Each dimension adds its own term to a Manhattan or a squared Euclidean distance.
+    sums = np.zeros((UNIFORM_POINTS, UNIFORM_POINTS))
+    for added in np.diff(_DIMENSIONS, prepend=0):
+        sums += _pairwise_sums(random.random((UNIFORM_POINTS, added)), distance)
+        for size, ratios in curves.items():
+            ratios.append(_mean_ratio(sums[:size, :size], distance))
+    centred = points - points.mean(axis=0, dtype=np.float64)
+    centred /= np.abs(centred).max() or 1
+    return {
+        "points": len(points),
+        "dimension": points.shape[1],
+        "ratio": _mean_ratio(_pairwise_sums(centred, distance), distance),
+        "uniform": [
+            {"points": size, "dimensions": list(_DIMENSIONS), "ratios": ratios}
+            for size, ratios in curves.items()
+        ],
+    }
+
+
+def _pairwise_sums(points: Array, distance: Distance) -> Array:
+    from sklearn.metrics.pairwise import euclidean_distances, manhattan_distances
+
+    is_manhattan = distance == "manhattan"
+    sums: Array = (
+        manhattan_distances(points) if is_manhattan else euclidean_distances(points, squared=True)
+    )
+    return sums
+
+
+def _mean_ratio(sums: Array, distance: Distance) -> float:
+    farthest = sums.max(axis=1)
+    nearest = sums.min(axis=1, where=~np.eye(len(sums), dtype=bool), initial=np.inf)
+    ratios = np.divide(nearest, farthest, out=np.ones(len(sums)), where=farthest > 0)
+    return float(np.mean(ratios if distance == "manhattan" else np.sqrt(ratios)))
