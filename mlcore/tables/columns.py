@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -28,8 +27,11 @@ def holds_numbers(table: Table, name: str) -> bool:
     column = table.columns[name]
     if name in table.nominal or is_numeric(column):
         return name not in table.nominal
+    gap_words = table.gap_words(name, among_numbers=True)
+    if _plain_numbers(column, gap_words) is not None:
+        return not column.isin(gap_words).all()
     counts = column.value_counts(sort=False)
-    counts = counts[~counts.index.isin(table.gap_words(name, among_numbers=True))]
+    counts = counts[~counts.index.isin(gap_words)]
     is_number = counts.index.str.fullmatch(ANY_NUMBER.pattern)
     numbers, words = counts[is_number], counts[~is_number]
     if numbers.empty or words.empty:
@@ -58,13 +60,19 @@ def read_numbers(table: Table, name: str, otherwise: str = "") -> Array:
     return values
 
 
+def _plain_numbers(cells: pd.Series, gap_words: Sequence[str]) -> Array | None:
+    """The usual case, which needs no patterns; None if any cell is something else."""
+    try:
+        plain = pa.array(cells.mask(cells.isin(gap_words))).cast(pa.float64())
+    except pa.ArrowInvalid:
+        return None
+    return np.asarray(plain.to_numpy(zero_copy_only=False))
+
+
 def _parsed(table: Table, name: str, gap_words: Sequence[str], otherwise: str) -> Array:
     cells = table.columns[name]
-    if table.decimal != ",":
-        # Plain numbers, the usual case, need none of the patterns below.
-        with suppress(pa.ArrowInvalid):
-            plain = pa.array(cells.mask(cells.isin(gap_words))).cast(pa.float64())
-            return np.asarray(plain.to_numpy(zero_copy_only=False))
+    if table.decimal != "," and (plain := _plain_numbers(cells, gap_words)) is not None:
+        return plain
     positions, cells = pd.factorize(cells)
     cells = pd.Series(cells)
     is_gap = cells.isin(gap_words)

@@ -207,7 +207,8 @@ def _parse(
                 sep=r"\s+" if dialect.sep == " " else dialect.sep,
                 quotechar=dialect.quote,
                 escapechar=dialect.escape,
-                skipinitialspace=True,
+                # Looking for spaces slows pandas by a tenth.
+                skipinitialspace=file.has_spaces,
                 skiprows=skip,
                 header=None,
                 names=names,

@@ -16,7 +16,7 @@ from mlcore.tables.table import Table, without_unnamed_blanks
 
 # Images that never get this bright have a scale of their own, such as 0 to 16.
 _DIMMEST_8_BIT = 128
-_BLOCK_COLUMNS = 16
+_BLOCK_COLUMNS = 64
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,7 @@ class TextFile:
     content: Path | bytes
     """The path where pandas can read it directly, which it does in parallel."""
     line_ends: int
+    has_spaces: bool
 
     @classmethod
     def read(cls, path: Path, encoding: str | None, most: int) -> Self:
@@ -78,7 +79,9 @@ class TextFile:
         is_plain = path.is_file() and path.suffix.lower() not in _DECOMPRESSORS
         # pandas miscounts the rows to skip when they end in a lone carriage return.
         is_plain = is_plain and not re.search(rb"\r[^\n]", data[: 2**16])
-        file = cls(path.name, encoding, path if is_plain else data, _count_line_ends(data))
+        file = cls(
+            path.name, encoding, path if is_plain else data, _count_line_ends(data), b" " in data
+        )
         if b"\0" in data and any("\0" in line for line in file.lines()):
             raise InputError(f"{path.name} holds NUL characters, so it is no {encoding} text.")
         return file
