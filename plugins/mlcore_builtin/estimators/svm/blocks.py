@@ -1,4 +1,4 @@
-"""Block coordinate descent, for more support vectors than one kernel matrix may hold."""
+"""Block coordinate descent, for thousands of support vectors."""
 
 from dataclasses import replace
 from itertools import count

@@ -13,6 +13,7 @@ from .problem import Problem, Solution
 
 _LEAST_SAMPLE = 400
 _SPARE_ROWS = 50
+_LARGE_SET = 3000
 
 
 def solve(points: Points, problem: Problem, clearance: Array | None = None) -> Solution:
@@ -27,14 +28,18 @@ def solve(points: Points, problem: Problem, clearance: Array | None = None) -> S
     solution = Solution.flat(size)
     rows = _sample(points) if clearance is None else _near_margin(clearance)
     times_used = np.zeros(size, dtype=int)
+    largest = memory.MOST_ROWS
     for _ in mlcore.progress(count(), "svm rounds"):
         if 2 * len(rows) > size and points.rank <= memory.MOST_ROWS:
             break
         # The worst pair guarantees progress, and that a sample has both classes.
         rows = np.union1d(rows, problem.worst_pair(solution))
         inside, part = points.take(rows), problem.take(rows)
-        if inside.rank > memory.MOST_ROWS:
+        if inside.rank > largest:
             return blocks.descend(points, problem, solution)
+        if len(rows) > _LARGE_SET and not points.kernel.is_linear:
+            # A round starts from nothing, so after one this large it is cheaper to go on by blocks.
+            largest = _LARGE_SET
         solved = solve_exactly(inside, part)
         solution = _extend(points, rows, solved)
         # When the worst pair was in the set already, only rounding is left to blame.
