@@ -63,11 +63,11 @@ class Setting:
 
     @property
     def expected(self) -> str:
-        """What would work: "a whole number, at least 1"."""
+        """What would work: "a whole number (at least 1)"."""
         limits = self.details
         bounds = {"at least": limits.minimum, "above": limits.above, "at most": limits.maximum}
         parts = [f"{word} {bound:,.12g}" for word, bound in bounds.items() if bound is not None]
-        return ", ".join([type_name(self.annotation), *parts])
+        return type_name(self.annotation, " and ".join(parts))
 
     def check(self, value: Any, key: str) -> Any:
         """Return the value in its declared type, or raise an `InputError` that names `key`."""

@@ -81,13 +81,19 @@ def _conform_to(value: Any, option: Any, convert: bool) -> Any:
     raise TypeError(value)
 
 
-def type_name(annotation: Any) -> str:
+def type_name(annotation: Any, bounds: str = "") -> str:
+    """`bounds` qualifies the numbers: "a number (above 0), scale or auto"."""
     names: list[str] = []
+    last_number = None
     for option in alternatives(annotation):
         if get_origin(option) is Literal:
             names.extend(map(str, get_args(option)))
         else:
+            if option in (int, float) or item_type(option):
+                last_number = len(names)
             names.append(_NAMES.get(get_origin(option) or option, "any value"))
+    if bounds and last_number is not None:
+        names[last_number] += f" ({bounds})"
     return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 

@@ -25,7 +25,7 @@ def test_every_component_is_listed_with_its_provider_and_defaults(cli, monkeypat
 def test_a_name_narrows_the_list_to_a_component_or_a_kind(cli):
     (knn,) = cli.json("plugins", "knn")
     assert knn["parameters"]["k"]["default"] == 5
-    assert knn["parameters"]["k"]["takes"] == "a whole number, at least 1"
+    assert knn["parameters"]["k"]["takes"] == "a whole number (at least 1)"
     assert {record["kind"] for record in cli.json("plugins", "evaluator")} == {"evaluator"}
     assert "Did you mean knn?" in cli("plugins", "kn", status=2).stderr
 

@@ -13,7 +13,7 @@ THROUGH_THE_COMMAND = {
     "model=knnn": "Did you mean knn?",
     "wieghts=distance": "Did you mean weights?",
     "model=svm k=4": "k belongs to model=knn",
-    "k=0": "model.k=0 is not valid: it must be a whole number, at least 1",
+    "k=0": "model.k=0 is not valid: it must be a whole number (at least 1)",
     "k=abc": "model.k=abc is not valid",
     "k=113": "112",
     "model=ols": "needs a target of numbers",
