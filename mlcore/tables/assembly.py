@@ -138,7 +138,7 @@ def _assemble(
     parts: Sequence[Table], inputs: Inputs, schema: TableSchema, deduplicate: bool
 ) -> Dataset:
     X, categories = stack(list(inputs.values.values()), schema), inputs.categories
-    image_scale = 256 if X.dtype == np.uint8 else None
+    image_scale = 256 if schema.image_shape and X.dtype == np.uint8 else None
     for test in parts[1:]:
         columns, categories = read_inputs(test, schema)
         X = np.concatenate([X, stack(columns, schema)])

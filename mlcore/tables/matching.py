@@ -16,6 +16,7 @@ from mlcore.tables.table import Table, without_unnamed_blanks
 
 # Images that never get this bright have a scale of their own, such as 0 to 16.
 _DIMMEST_8_BIT = 128
+_FEWEST_UNDECLARED_PIXELS = 256
 _BLOCK_COLUMNS = 64
 
 
@@ -91,13 +92,15 @@ def _renamed(table: Table, names: Mapping[str, str]) -> Table:
 
 
 def stack(columns: Sequence[Array], schema: Schema) -> Array:
-    """The columns as a matrix of floats, or of bytes if they are the pixels of 8-bit images."""
+    """The columns as a matrix of floats, or of bytes if they look like 8-bit pixels."""
+    if schema.image_shape or len(columns) >= _FEWEST_UNDECLARED_PIXELS:
+        with np.errstate(invalid="ignore"):
+            pixels = np.array(columns, np.uint8)
+        if pixels.max() >= _DIMMEST_8_BIT and all(map(np.array_equal, pixels, columns)):
+            return np.ascontiguousarray(pixels.T)
     X = np.empty((len(columns[0]), len(columns)))
-    # A few columns at a time suit the cache, and need no second copy of the table.
+    # A few columns at a time need no second copy of a wide table.
     for start in range(0, len(columns), _BLOCK_COLUMNS):
         block = slice(start, start + _BLOCK_COLUMNS)
         X[:, block] = np.transpose(columns[block])
-    if schema.image_shape and X.min() >= 0 and _DIMMEST_8_BIT <= X.max() <= 255:
-        pixels = X.astype(np.uint8)
-        return pixels if (pixels == X).all() else X
     return X

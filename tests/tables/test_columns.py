@@ -198,3 +198,12 @@ def test_a_frames_decisions_can_be_overridden():
     frame = table(hue=["r", "g"])
     data = frame_dataset(pd.concat([frame, frame]), drop=["hue"], deduplicate=True)
     assert (len(data), data.schema.columns) == (ROWS, ("size",))
+
+
+@pytest.mark.parametrize("odd", [200, 256, -1, 0.5, np.nan])
+def test_a_wide_table_is_held_in_bytes_only_when_that_loses_nothing(odd):
+    X = np.random.default_rng(0).integers(0, 256, (ROWS, 300)).astype(type(odd))
+    X[-1, -1] = odd
+    data = frame_dataset(pd.DataFrame(X), table().y)
+    np.testing.assert_array_equal(data.X, X)
+    assert (data.X.dtype == np.uint8) == (odd == 200)
