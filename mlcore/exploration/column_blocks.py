@@ -24,7 +24,7 @@ def column_blocks(findings: Findings, labels: Sequence[str], options: Options) -
     yield from _ranked_table(ranked[: options.top], len(ranked), findings.target["name"])
     measured = [column for column in ranked[: options.top] if "by_class" in column]
     if len(labels) > 1 and measured:
-        shown = measured[: max(_MOST_CLASS_LINES // len(labels), 1)]
+        shown = measured[: max(_MOST_CLASS_LINES // len(labels), 1)][:_MOST_PLOTS]
         yield Beside([_by_class(column, labels) for column in shown])
     if categorical := [column for column in ranked if "categories" in column]:
         rows = [

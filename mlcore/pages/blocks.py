@@ -82,6 +82,8 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     left: int = 1
     """How many columns hold text; the others are aligned as numbers."""
+    upright: bool = False
+    """Whether the headers of the numbers are turned on end, to keep their columns narrow."""
 
 
 @dataclass(frozen=True)

@@ -17,16 +17,17 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_POINTS = 2000
+_FEW_POINTS = 20
 _MOST_VECTOR_POINTS = 400
-_MOST_JITTERED = 12
+_MOST_JITTERED = 20
 _MOST_BINS = 24
 _FINE_BINS = 64
 
 
 def short(label: str, most: int = 22) -> str:
-    """A user's text on one line, cut to fit beside an axis."""
+    """A user's text on one line, cut to fit. The ends stay: they are what tells names apart."""
     line = printable(label).replace("\n", " ")
-    return line if len(line) <= most else f"{line[: most - 1]}…"
+    return line if len(line) <= most else f"{line[: most // 2]}…{line[1 - most // 2 :]}"
 
 
 def some_rows(count: int, most: int = MOST_POINTS) -> Array:
@@ -36,14 +37,15 @@ def some_rows(count: int, most: int = MOST_POINTS) -> Array:
 
 def draw_points(axes: Axes, x: Array, y: Array, style: Style = MAIN, crowd: int = 0) -> None:
     """`crowd` is how many points the whole plot has; the more, the smaller and fainter."""
-    crowded = max(crowd, len(x)) > _MOST_VECTOR_POINTS
+    crowd = max(crowd, len(x))
+    crowded = crowd > _MOST_VECTOR_POINTS
     axes.plot(
         x,
         y,
         linestyle="none",
         marker=style.marker,
         color=style.colour,
-        markersize=3.4 if crowded else 5.5,
+        markersize=3.4 if crowded else 5.5 if crowd > _FEW_POINTS else 8,
         markeredgewidth=0 if crowded else 0.4,
         markeredgecolor="white",
         alpha=0.65 if crowded else 0.85,

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mlcore.dataset import Array
 from mlcore.display.run import MOST_CLASSES, class_table
 from mlcore.metrics import confused_pairs
 from mlcore.pages.blocks import Beside, Block, Cell, Shaded, Table, portion
 from mlcore.result import Result
 
 _MOST_PAIRS = 10
+_MOST_HEADER_CHARACTERS = 50
 
 
 def class_blocks(result: Result) -> Iterator[Block]:
@@ -28,7 +30,7 @@ def class_blocks(result: Result) -> Iterator[Block]:
     yield Beside(tables)
 
 
-def _confusion(labels: list[str], matrix: np.ndarray) -> Table:
+def _confusion(labels: list[str], matrix: Array) -> Table:
     mistakes = matrix - np.diag(matrix.diagonal())
     involved = mistakes.sum(axis=0) + mistakes.sum(axis=1)
     shown = np.sort(np.argsort(-involved, kind="stable")[:MOST_CLASSES])
@@ -46,4 +48,5 @@ def _confusion(labels: list[str], matrix: np.ndarray) -> Table:
         "Confusion matrix" + portion(len(shown), len(labels), "classes: the most confused"),
         ["actual \\ predicted", *(labels[code] for code in shown)],
         [[labels[row], *(cell(row, column) for column in shown)] for row in shown],
+        upright=sum(max(len(labels[code]) - 3, 0) for code in shown) > _MOST_HEADER_CHARACTERS,
     )

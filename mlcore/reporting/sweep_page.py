@@ -33,10 +33,9 @@ def sweep_page(sweep: Sweep, registry: Registry) -> Page:
     plots = [*parameter_plots(finished), *learning_curves(finished)]
     sections: dict[str, list[Block]] = {
         "Scores": [Beside(plots)] if plots else [],
-        "Ranking": evidence.collect("the ranking", _rankings(finished)),
+        "Ranking": [*evidence.collect("the ranking", _rankings(finished)), *_every_job(results)],
         "Hardest rows": evidence.collect("the hardest rows", hard_row_blocks(finished, evidence)),
         "Models": list(_learned(finished)),
-        "Every job": list(_every_job(results)),
         "Failures": list(_failures(results)),
         "Reproduce": [
             *reproduction_blocks(sweep, registry),
@@ -82,9 +81,8 @@ def _rankings(finished: Sequence[Result]) -> Iterator[Block]:
             f"The jobs were scored on {len(groups):,} different sets of rows or splits, and only "
             "scores on the same ones are tested against each other."
         )
-    if len(groups) > len(contests) or len(contests) > _MOST_RANKINGS:
-        ranked = sorted(finished, key=lambda result: (result.headline, -(result.score or 0)))
-        yield _job_table("All jobs, highest score first", ranked, numbered=False)
+    if len(contests) > _MOST_RANKINGS:
+        yield f"The first {_MOST_RANKINGS} are ranked here; mlcore compare takes any others."
     for group in contests[:_MOST_RANKINGS]:
         shared = shared_values(group) if len(groups) > 1 else {}
         comparison = compare_results(group)
@@ -103,17 +101,15 @@ def _ranking(caption: str, comparison: Comparison) -> Table:
 
 
 def _every_job(results: Sequence[Result]) -> Iterator[Block]:
-    if results:
-        yield _job_table("In job order", results, numbered=True)
+    def rank(job: int) -> tuple[bool, str, float]:
+        result = results[job]
+        return result.score is None, result.headline, -(result.score or 0)
 
-
-def _job_table(caption: str, results: Sequence[Result], numbered: bool) -> Table:
     rows, headers, left = sweep_table(results, [])
-    first = 0 if numbered else 1
-    lines = [list(map(str, row[first:])) for row in rows[:_MOST_JOBS]]
-    return Table(
-        caption + portion(len(lines), len(rows), "jobs"), headers[first:], lines, left - first
-    )
+    best = sorted(range(len(results)), key=rank)[:_MOST_JOBS]
+    if best:
+        caption = "All metrics, highest score first" + portion(len(best), len(rows), "jobs")
+        yield Table(caption, headers, [list(map(str, rows[job])) for job in best], left)
 
 
 def _learned(finished: Sequence[Result]) -> Iterator[Block]:

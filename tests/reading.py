@@ -1,0 +1,34 @@
+"""The content of a report, before it becomes HTML."""
+
+from mlcore.pages.blocks import Beside, Notes
+from mlcore.plugins import load_plugins
+from mlcore.reporting.run_page import run_page
+from mlcore.reporting.sweep_page import sweep_page
+from mlcore.storage.store import RunStore
+from mlcore.storage.sweeps import Sweep
+
+
+class Report:
+    """Of the latest run or sweep."""
+
+    def __init__(self):
+        record = RunStore.at().find()
+        build = sweep_page if isinstance(record, Sweep) else run_page
+        self.page = build(record, load_plugins().registry)
+        top = [block for section in self.page.sections.values() for block in section]
+        self.blocks = [b for t in top for b in (t.blocks if isinstance(t, Beside) else [t])]
+        self.notes = " ".join(n for b in self.page.lead if isinstance(b, Notes) for n in b.lines)
+
+    def having(self, words):
+        return [block for block in self.blocks if words in getattr(block, "caption", "")]
+
+    def rows(self, words):
+        (table,) = self.having(words)
+        return [list(map(str, row)) for row in table.rows]
+
+    def drawn(self, words):
+        from matplotlib.figure import Figure
+
+        (plot,), axes = self.having(words), Figure().add_subplot()
+        plot.draw(axes)
+        return axes
