@@ -1,7 +1,7 @@
 """Arguments from Python, where the dataset may be arrays or a DataFrame."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
+from typing import Any
 
 from mlcore.config.overrides import Override
 from mlcore.dataset import Dataset, Task, make_dataset
@@ -31,26 +31,43 @@ def python_arguments(
         raise InputError("Give either data= or dataset=, not both.")
 
     def memory(
-        target: Annotated[str | int | None, "a DataFrame's column to predict"] = None,
-        task: Annotated[Task | None, "classes or numbers; guessed when unset"] = None,
+        target: str | int | None = None,
+        task: Task | None = None,
+        drop: list[str] | None = None,
+        keep: list[str] | None = None,
+        categorical: list[str] | None = None,
+        image_shape: list[int] | None = None,
+        deduplicate: bool = False,
     ) -> Dataset:
-        """The data passed from Python."""
-        return _as_dataset(data, target, task)
+        """The data passed from Python; the parameters mean what they do for a file."""
+        options = {
+            "drop": drop,
+            "keep": keep,
+            "categorical": categorical,
+            "image_shape": image_shape,
+            "deduplicate": deduplicate,
+        }
+        return _as_dataset(data, target, task, {k: v for k, v in options.items() if v})
 
     registry.add(Component("dataset", IN_MEMORY, memory))
     return [Override("dataset", IN_MEMORY), *arguments]
 
 
-def _as_dataset(data: Any, target: str | int | None, task: Task | None) -> Dataset:
+def _as_dataset(
+    data: Any, target: str | int | None, task: Task | None, options: dict[str, Any]
+) -> Dataset:
     X, y = data if isinstance(data, tuple | list) and len(data) == 2 else (data, None)
     if hasattr(X, "columns"):
         from mlcore.tables import frame_dataset
 
-        return frame_dataset(X, target if y is None else y, task)
-    if target is not None or (task and isinstance(data, Dataset)):
-        raise InputError(
-            "target= and task= describe a DataFrame; this data already has its target."
-        )
+        if y is not None and target is not None:
+            raise InputError("Give the target as the pair's second item or as target=, not both.")
+        return frame_dataset(X, target if y is None else y, task, **options)
+    misplaced = [*options, *["target"] * (target is not None)]
+    if isinstance(data, Dataset) and task:
+        misplaced.append("task")
+    if misplaced:
+        raise InputError(f"{misplaced[0]}= applies to a DataFrame; pass the data as one.")
     if isinstance(data, Dataset):
         return data
     if y is None:

@@ -1,7 +1,7 @@
 """What comes back from running a job."""
 
 import traceback
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from mlcore.errors import InputError, describe_error
@@ -20,8 +20,13 @@ class Outcome:
 
 
 def failure(job: Result, error: BaseException) -> Outcome:
-    result = replace(
-        job, status="failed", error=describe_error(error), started=job.started or now()
+    """The job with its cause of failure, and none of any scores that it had."""
+    identity = ("id", "config", "sweep", "varied", "versions", "code", "key")
+    result = Result(
+        **{name: getattr(job, name) for name in identity},
+        status="failed",
+        error=describe_error(error),
+        started=job.started or now(),
     )
     trace = None if isinstance(error, InputError) else "".join(traceback.format_exception(error))
     return Outcome(result, traceback=trace)

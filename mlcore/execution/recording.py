@@ -35,9 +35,7 @@ class Recorder:
 
     def add(self, job_id: str, outcome: Outcome) -> None:
         self.begin()
-        result = outcome.result
-        if result.dir is None:
-            self._writer.add_run(outcome)
+        result = outcome.result if outcome.result.dir else self._writer.add_run(outcome)
         self.results[job_id] = result
         if result.id != job_id:
             self._send("ensure", result)

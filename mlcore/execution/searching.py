@@ -76,6 +76,5 @@ def _run_trial(
     except InputError as error:
         outcome = failure(job, error)
     with RunWriter(sweep.dir.parent) as writer:
-        writer.add_run(outcome)
-    score = outcome.result.score
+        score = writer.add_run(outcome).score
     return -math.inf if score is None else score

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import yaml
 
-from mlcore.engine.outcome import Outcome
+from mlcore.engine.outcome import Outcome, failure
 from mlcore.errors import InputError
+from mlcore.result import Result
 from mlcore.storage.claims import abandoned, claim
 from mlcore.storage.files import durable
 from mlcore.storage.sweeps import Sweep
@@ -30,7 +31,20 @@ class RunWriter(ExitStack):
         super().__init__()
         self._root = root
 
-    def add_run(self, outcome: Outcome) -> None:
+    def add_run(self, outcome: Outcome) -> Result:
+        """Return what was stored: in a sweep, a job whose model cannot be saved has failed."""
+        try:
+            return self._write(outcome)
+        except InputError as error:
+            if outcome.result.sweep is None:
+                raise
+            return self._write(failure(outcome.result, error))
+
+    def add_sweep(self, sweep: Sweep) -> None:
+        with self._building(sweep.id) as folder:
+            sweep.write(folder)
+
+    def _write(self, outcome: Outcome) -> Result:
         result = outcome.result
         with self._building(result.id) as folder:
             with durable(folder / "config.yaml") as file:
@@ -49,10 +63,7 @@ class RunWriter(ExitStack):
             result.dir = self._root / result.id
             with durable(folder / "result.json") as file:
                 file.write(result.to_json() + "\n")
-
-    def add_sweep(self, sweep: Sweep) -> None:
-        with self._building(sweep.id) as folder:
-            sweep.write(folder)
+        return result
 
     @cached_property
     def _scratch(self) -> Path:

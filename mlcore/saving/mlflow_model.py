@@ -15,7 +15,8 @@ from mlcore.pipeline import FittedPipeline
 from mlcore.plugins import load_plugins
 from mlcore.saving.stored import FOLDER, load_model
 
-_REQUIREMENTS = ("mlcore-experiments", "scikit-learn", "skops")
+# Without mlcore itself: it is not on PyPI, so pip would fetch a stranger's package of its name.
+_REQUIREMENTS = ("scikit-learn", "skops")
 
 
 def log_saved_model(client: MlflowClient, run_id: str, run_folder: Path) -> None:

@@ -29,6 +29,13 @@ def test_arrays_and_frames_give_the_built_in_datasets_result():
     assert X.flags.writeable
 
 
+def test_a_frame_takes_the_column_options_of_a_file():
+    frame = load_iris(as_frame=True).frame
+    result = run(data=frame, drop=["sepal width (cm)"], deduplicate=True)
+    kept = frame.drop(columns="sepal width (cm)").drop_duplicates()
+    assert (result.data["rows"], result.data["columns"]) == (len(kept), list(kept.columns[:-1]))
+
+
 def test_keyword_lists_are_swept_unless_the_parameter_takes_a_list():
     results = sweep(k=np.array([1, 3]), classes=["setosa", "virginica"])
     assert [(r.varied, r.data["rows"]) for r in results] == [({"k": 1}, 100), ({"k": 3}, 100)]

@@ -84,6 +84,8 @@ def test_a_model_that_could_not_be_loaded_is_refused_when_saving(monkeypatch):
     monkeypatch.setenv("MLCORE_PLUGINS", "last.py")
     with pytest.raises(mlcore.InputError, match="cannot be stored without pickle"):
         mlcore.run("model=last", "save=true", "tracking=none")
+    failed, finished = mlcore.sweep("model=last,knn", "save=true", "tracking=none")
+    assert (failed.status, failed.metrics, finished.status) == ("failed", {}, "finished")
 
 
 @pytest.mark.parametrize(
