@@ -22,7 +22,7 @@ def column_blocks(findings: Findings, labels: Sequence[str], options: Options) -
     by_name = {column["name"]: column for column in findings.columns}
     ranked = [by_name[name] for name in findings.ranking]
     yield from _ranked_table(ranked[: options.top], len(ranked), findings.target["name"])
-    measured = [column for column in ranked[: options.top] if "by_class" in column]
+    measured = [column for column in ranked[: options.top] if column.get("by_class")]
     if len(labels) > 1 and measured:
         shown = measured[: max(_MOST_CLASS_LINES // len(labels), 1)][:_MOST_PLOTS]
         yield Beside([_by_class(column, labels) for column in shown])

@@ -1,6 +1,7 @@
 """Each column's figures, and how much it says about the target."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,20 +9,22 @@ import numpy as np
 from mlcore.dataset import Array, Dataset
 from mlcore.exploration.moments import GroupMoments, Moments
 
+_MOST_BY_CLASS = 1000
+
 
 def describe_columns(data: Dataset, moments: GroupMoments) -> list[dict[str, Any]]:
     """In the dataset's order. `separation` is a share of variance, from 0 to 1."""
     schema, overall = data.schema, moments.overall
     figures = summaries(overall)
-    by_class = dict(zip(schema.classes, map(summaries, moments.by_class), strict=False))
     between = _share_between_classes(moments)
+    by_class = _by_class(schema.classes, moments, between)
     columns = []
     for position, name in enumerate(schema.columns):
         column = {"name": name, "gaps": len(data) - int(overall.count[position])}
         if name in schema.categories:
             column |= _describe_categories(data, position)
         elif schema.classes:
-            own = {label: summary[position] for label, summary in by_class.items()}
+            own = by_class.get(position)
             column |= {"separation": between[position], **figures[position], "by_class": own}
         else:
             explained = overall.varies[position] and _r_squared(*_known(data, position))
@@ -30,15 +33,30 @@ def describe_columns(data: Dataset, moments: GroupMoments) -> list[dict[str, Any
     return columns
 
 
-def summaries(moments: Moments) -> list[dict[str, float | None]]:
+def _by_class(
+    classes: Sequence[str], moments: GroupMoments, separations: Sequence[float]
+) -> dict[int, dict[str, Any]]:
+    """By position, for the columns that separate best: large images would make millions."""
+    best = np.argsort(-np.array(separations), kind="stable")[:_MOST_BY_CLASS]
+    pairs = zip(classes, moments.by_class, strict=False)
+    figures = {label: summaries(own, best) for label, own in pairs}
+    return {
+        position: {label: own[rank] for label, own in figures.items()}
+        for rank, position in enumerate(best.tolist())
+    }
+
+
+def summaries(
+    moments: Moments, columns: Array | slice = slice(None)
+) -> list[dict[str, float | None]]:
     """A column without values has None for every figure."""
     mean, deviation = np.where(moments.varies, moments.mean, moments.lowest), moments.deviation
     keys = ("mean", "deviation", "low", "high", "min", "max")
     figures = np.array(
         [mean, deviation, mean - deviation, mean + deviation, moments.lowest, moments.highest]
     )
-    usable = figures.astype(object)
-    usable[~np.isfinite(figures) | (moments.count == 0)] = None
+    usable = figures[:, columns].astype(object)
+    usable[(~np.isfinite(figures) | (moments.count == 0))[:, columns]] = None
     return [dict(zip(keys, column, strict=True)) for column in usable.T.tolist()]
 
 
@@ -75,9 +93,11 @@ def _cramers_v_squared(codes: Array, y: Array) -> float:
 
 
 def _r_squared(x: Array, y: Array) -> float:
-    if np.ptp(x) == 0 or np.ptp(y) == 0:
+    spans = np.ptp(x), np.ptp(y)
+    if not all(spans):
         return 0.0
-    return float(np.corrcoef(x / np.ptp(x), y / np.ptp(y))[0, 1] ** 2)
+    x, y = (x - x.mean()) / spans[0], (y - y.mean()) / spans[1]
+    return float((x @ y) ** 2 / ((x @ x) * (y @ y)))
 
 
 def _known(data: Dataset, position: int) -> tuple[Array, Array]:

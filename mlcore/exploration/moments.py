@@ -1,6 +1,6 @@
 """Means and deviations of every column, for groups of rows, in one pass and bounded memory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 
@@ -10,6 +10,7 @@ from mlcore.dataset import Array, Dataset
 
 _CHUNK_CELLS = 2**16
 """Small enough that a chunk's float64 copy stays in the processor's cache."""
+_NO_CELLS = (np.zeros(0, np.intp),) * 2
 
 
 def chunks(X: Array, rows: Array) -> Iterator[Array]:
@@ -30,14 +31,14 @@ class Moments:
     highest: Array
 
     @classmethod
-    def of(cls, block: Array, has_gaps: bool = True) -> "Moments":
+    def of(cls, block: Array, has_gaps: bool = False) -> "Moments":
         values = block.astype(np.float64)
-        known = ~np.isnan(values) if has_gaps else np.True_
-        count = known.sum(axis=0) if has_gaps else np.full(block.shape[1], len(block))
-        mean = values.sum(axis=0, where=known if has_gaps else True) / np.maximum(count, 1)
+        gaps = np.nonzero(np.isnan(values)) if has_gaps else _NO_CELLS
+        count = len(block) - np.bincount(gaps[1], minlength=block.shape[1])
+        values[gaps] = 0
+        mean = values.sum(axis=0) / np.maximum(count, 1)
         values -= mean
-        if has_gaps:
-            values[~known] = 0
+        values[gaps] = 0
         squares = np.einsum("ij,ij->j", values, values)
         return cls(count, mean, squares, np.fmin.reduce(block), np.fmax.reduce(block))
 
@@ -65,7 +66,7 @@ class Moments:
         return np.where(self.varies, np.sqrt(self.squares / np.maximum(self.count, 1)), 0)
 
 
-def pooled(groups: Sequence[Moments]) -> Moments:
+def pooled(groups: Iterable[Moments]) -> Moments:
     return reduce(Moments.__add__, groups)
 
 
@@ -82,7 +83,7 @@ class GroupMoments:
             }
             for rows in rows_by_code(codes)
         ]
-        self.by_class = [pooled(list(parts.values())) for parts in self.by_part]
+        self.by_class = [pooled(parts.values()) for parts in self.by_part]
         self.overall = pooled(self.by_class)
 
 
@@ -92,4 +93,4 @@ def rows_by_code(codes: Array) -> list[Array]:
 
 
 def _of_rows(data: Dataset, rows: Array) -> Moments:
-    return reduce(Moments.__add__, (Moments.of(c, data.has_gaps) for c in chunks(data.X, rows)))
+    return pooled(Moments.of(block, data.has_gaps) for block in chunks(data.X, rows))

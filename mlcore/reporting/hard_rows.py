@@ -1,14 +1,17 @@
 """The rows that most of a sweep's jobs get wrong."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from mlcore.comparison.pairing import same_rows
 from mlcore.comparison.scored import borrow_predictions
 from mlcore.dataset import Array, Dataset
-from mlcore.display.phrases import assignments, number
+from mlcore.display.phrases import assignments
 from mlcore.display.sweep import shared_values
+from mlcore.errors import listing
 from mlcore.pages.blocks import Block, Cell, Shaded, portion
 from mlcore.pages.rows import cell_text
 from mlcore.reporting.evidence import Evidence
@@ -40,24 +43,35 @@ def _hard_rows(group: list[Result], data: Dataset | None, prefix: str) -> Block:
     rows = np.argsort(-severity, kind="stable")[: min(np.count_nonzero(losses), _MOST_ROWS)]
     if not len(rows):
         return f"{prefix}no mistakes." if prefix else "No job made a mistake."
-    best = sorted(group, key=lambda result: -(result.score or 0))[:_MOST_JOBS]
-    shown = [result for result in group if result in best]
-    columns = [_predicted(result, rows) for result in shown]
-    totals = [
-        f"{losses[row]:,.0f} of {jobs[row]:,}" if is_classes else number(severity[row], "mae")
-        for row in rows
-    ]
-    cells = [
-        [cell_text(actual[row]), total, *(column.get(row, "") for column in columns)]
-        for row, total in zip(rows.tolist(), totals, strict=True)
-    ]
-    who = "each job" if shown == group else f"the best {len(shown)} of {len(group):,} jobs"
+    by_job = [_predicted(result, rows) for result in group]
+    shared, is_few = shared_values(group), len(group) <= _MOST_JOBS
+    names = [assignments({k: v for k, v in r.varied.items() if k not in shared}) for r in group]
+    headers = ["actual", "wrong in" if is_classes else "mean error"]
+    headers += names if is_few and len(group) > 1 else ["predicted"]
+    cells = []
+    for row in rows.tolist():
+        predicted = [job.get(row) for job in by_job]
+        total = f"{losses[row]:,.0f} of {jobs[row]:,}" if is_classes else cell_text(severity[row])
+        each = [_marked(value, actual[row]) for value in predicted]
+        cells.append([cell_text(actual[row]), total, *(each if is_few else [_summary(predicted)])])
+    who = "each job" if is_few else f"the {len(group):,} jobs"
     caption = f"{prefix}{'what' if prefix else 'What'} {who} predicted"
     caption += portion(len(rows), int(np.count_nonzero(losses)), "rows: the worst")
-    shared = shared_values(group)
-    names = [assignments({k: v for k, v in r.varied.items() if k not in shared}) for r in shown]
-    headers = ["actual", "wrong in" if is_classes else "mean error"]
-    return row_table(caption, rows, headers + [name or "predicted" for name in names], cells, data)
+    return row_table(caption, rows, headers, cells, data)
+
+
+def _marked(predicted: str | float | None, actual: str | float) -> Cell:
+    if isinstance(predicted, str) and predicted != actual:
+        return Shaded(predicted, 0.35, is_mistake=True)
+    return cell_text(predicted)
+
+
+def _summary(predicted: Sequence[Any]) -> str:
+    """How often each label was predicted, or the range of the numbers."""
+    made = [value for value in predicted if value is not None]
+    if isinstance(made[0], str):
+        return listing((f"{label} ({n:,})" for label, n in Counter(made).most_common()), 4)
+    return f"{cell_text(min(made))} to {cell_text(max(made))}"
 
 
 def _tally(group: Sequence[Result]) -> tuple[Array, Array, Array]:
@@ -89,11 +103,7 @@ def _worst_of_each_row(result: Result) -> tuple[Array, Array, Array, Array]:
     return rows, actual[picks], predicted[picks], losses[picks]
 
 
-def _predicted(result: Result, wanted: Array) -> dict[int, Cell]:
-    rows, _, predicted, losses = _worst_of_each_row(result)
-    return {
-        int(rows[i]): Shaded(predicted[i], 0.35, is_mistake=True)
-        if result.confusion and losses[i]
-        else cell_text(predicted[i])
-        for i in np.flatnonzero(np.isin(rows, wanted))
-    }
+def _predicted(result: Result, wanted: Array) -> dict[int, Any]:
+    rows, _, predicted, _ = _worst_of_each_row(result)
+    found = np.isin(rows, wanted)
+    return dict(zip(rows[found].tolist(), predicted[found].tolist(), strict=True))

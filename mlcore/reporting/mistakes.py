@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _MOST_IMAGES = 130
 _MOST_ROWS = 25
 _MOST_COLUMNS = 10
+_FEWEST_COLUMNS = 4
 _LARGEST_ERRORS = 10
 
 
@@ -40,7 +41,8 @@ def _mislabelled(predictions: Predictions, labels: list[str], data: Dataset | No
         return "Every scored row was labelled correctly."
     code = {label: position for position, label in enumerate(labels)}
     sides = (predictions.predicted, predictions.actual)
-    wrong = wrong[np.lexsort([[code[label] for label in side[wrong]] for side in sides])]
+    codes = [np.array([code[label] for label in side[wrong]]) for side in sides]
+    wrong = wrong[np.lexsort([predictions.row[wrong], *codes])]
     images = Images.of(data) if data else None
     # Even steps through the sorted mistakes show each kind in its share.
     count = min(len(wrong), _MOST_IMAGES if images else _MOST_ROWS)
@@ -110,7 +112,8 @@ def row_table(
     if not data:
         return Table(caption, ["row", *headers], lines)
     images, names = Images.of(data), data.schema.columns
-    shown = () if images else names[: max(_MOST_COLUMNS - len(headers), 0)]
+    room = _MOST_COLUMNS - len(headers)
+    shown = () if images or room < min(len(names), _FEWEST_COLUMNS) else names[:room]
     for line, position in zip(lines, positions(data, rows), strict=True):
         line += [cell_text(cell_value(data, position, column)) for column in range(len(shown))]
         if images:

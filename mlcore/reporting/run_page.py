@@ -11,10 +11,10 @@ from mlcore.display.run import fold_summary, fold_table, learned_lines
 from mlcore.pages.blocks import Beside, Block, Code, Facts, Notes, Page, Score, Scores, Table
 from mlcore.registry import Registry
 from mlcore.reporting.classes import class_blocks
-from mlcore.reporting.commands import reproduction_blocks
 from mlcore.reporting.evidence import Evidence
 from mlcore.reporting.mistakes import mistake_blocks
 from mlcore.reporting.model_plots import fit_plots, threshold_plots
+from mlcore.reporting.reproducing import reproduction_blocks
 from mlcore.reporting.score_plots import learning_curves
 from mlcore.result import Result
 

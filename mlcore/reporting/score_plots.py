@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
@@ -26,12 +26,27 @@ _MOST_TICKS = 11
 _FAINT = Style(GREY, "o", "●")
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Series:
     label: str
     style: Style
-    scores: dict[Any, float] = field(default_factory=dict)
+    scores: dict[Any, float]
     """By the value on the other axis."""
+
+
+@dataclass(frozen=True)
+class _Chart:
+    key: str
+    metric: str
+    series: Sequence[_Series]
+    points: Sequence[tuple[Any, float]]
+    """The single scores behind a series of means, drawn in grey."""
+    point_label: str
+
+    @property
+    def legend(self) -> list[Key]:
+        keys = [each.style.key(each.label) for each in self.series if each.label]
+        return [*keys, _FAINT.key(self.point_label)] if self.points else keys
 
 
 def learning_curves(results: Sequence[Result]) -> Iterator[Plot]:
@@ -47,7 +62,8 @@ def learning_curves(results: Sequence[Result]) -> Iterator[Plot]:
         if len(own) == 1:
             series[0].label = "mean"
         caption = "Learning curve" + portion(len(series), len(own), "jobs")
-        yield _lines(caption, "training rows", metric, series, splits * (len(own) == 1), "a split")
+        points = splits if len(own) == 1 else []
+        yield _lines(caption, _Chart("training rows", metric, series, points, "a split"))
 
 
 def parameter_plots(finished: Sequence[Result]) -> Iterator[Plot]:
@@ -59,7 +75,7 @@ def parameter_plots(finished: Sequence[Result]) -> Iterator[Plot]:
 
 
 def _against(key: str, metric: str, results: Sequence[Result]) -> Plot:
-    """A series for each setting of the other keys or, when those are many, the best of all."""
+    """A series for each setting of the other keys or, when those are many, their mean."""
     is_number = all(type(result.varied[key]) in (int, float) for result in results)
     by_others: dict[str, dict[Any, float]] = {}
     points = []
@@ -72,28 +88,23 @@ def _against(key: str, metric: str, results: Sequence[Result]) -> Plot:
         named = zip(by_others.items(), STYLES, strict=False)
         series, points = [_Series(label, style, scores) for (label, scores), style in named], []
     else:
-        series = [_Series("the best job", MAIN, _best_of_each(points))]
+        series = [_Series("mean", MAIN, _by_value(points, fmean))]
     kind = _lines if is_number else _levels
-    return kind(f"{metric} against {key}", key, metric, series, points, "a job")
+    return kind(f"{metric} against {key}", _Chart(key, metric, series, points, "a job"))
 
 
-def _best_of_each(points: Sequence[tuple[Any, float]]) -> dict[Any, float]:
-    best: dict[Any, float] = {}
+def _by_value(
+    points: Sequence[tuple[Any, float]], summarise: Callable[[list[float]], float]
+) -> dict[Any, float]:
+    scores: dict[Any, list[float]] = {}
     for value, score in points:
-        best[value] = max(score, best.get(value, score))
-    return best
+        scores.setdefault(value, []).append(score)
+    return {value: summarise(each) for value, each in scores.items()}
 
 
-def _lines(
-    caption: str,
-    key: str,
-    metric: str,
-    series: Sequence[_Series],
-    points: Sequence[tuple[Any, float]],
-    point_label: str,
-) -> Plot:
+def _lines(caption: str, chart: _Chart) -> Plot:
+    series, points = chart.series, chart.points
     values = sorted({value for each in series for value in each.scores})
-    has_ticks = len(values) <= _MOST_TICKS
 
     def draw(axes: Axes) -> None:
         _draw_pairs(axes, points, _FAINT)
@@ -101,34 +112,26 @@ def _lines(
             line = zip(*sorted(each.scores.items()), strict=True)
             marker = each.style.marker if len(values) <= 4 * _MOST_TICKS else ""
             axes.plot(*line, color=each.style.colour, marker=marker, markersize=5)
-        is_geometric = len(values) > 2 and 0 < 4 * values[len(values) // 2 - 1] < values[-1]
-        if is_geometric and values[-1] >= 30 * values[0] > 0:
-            axes.set_xscale("log")
-            axes.xaxis.set_major_formatter("{x:,g}")
-        elif has_ticks and all(isinstance(value, int) for value in values):
-            _integer_ticks(axes, values)
+        _scale_across(axes, values)
         axes.grid(axis="y")
 
-    return Plot(caption, key, metric, draw, _legend(series, point_label if points else ""))
+    return Plot(caption, chart.key, chart.metric, draw, chart.legend)
 
 
-def _integer_ticks(axes: Axes, values: Sequence[int]) -> None:
-    """At the values themselves, where those are evenly spaced and so cannot collide."""
-    if len({b - a for a, b in pairwise(values)}) <= 1:
+def _scale_across(axes: Axes, values: Sequence[float]) -> None:
+    """Logarithmic when a linear axis would squeeze half the sorted values into one end."""
+    if len(values) > 2 and values[0] > 0 and 5 * values[(len(values) - 1) // 2] < values[-1]:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter("{x:,g}")
+    elif len(values) <= _MOST_TICKS and len({b - a for a, b in pairwise(values)}) <= 1:
         axes.set_xticks(values)
-    else:
+    elif all(isinstance(value, int) for value in values):
         axes.locator_params(axis="x", integer=True)
 
 
-def _levels(
-    caption: str,
-    key: str,
-    metric: str,
-    series: Sequence[_Series],
-    points: Sequence[tuple[Any, float]],
-    point_label: str,
-) -> Plot:
-    best = _best_of_each([point for each in series for point in each.scores.items()])
+def _levels(caption: str, chart: _Chart) -> Plot:
+    series, points = chart.series, chart.points
+    best = _by_value([point for each in series for point in each.scores.items()], max)
     kept = sorted(best, key=lambda level: -best[level])[:_MOST_LEVELS]
     places = {level: place for place, level in enumerate(name for name in best if name in kept)}
 
@@ -147,14 +150,9 @@ def _levels(
         axes.grid()
 
     caption += portion(len(places), len(best), "values: the best")
-    return Plot(caption, metric, key, draw, _legend(series, point_label if points else ""))
+    return Plot(caption, chart.metric, chart.key, draw, chart.legend)
 
 
 def _draw_pairs(axes: Axes, pairs: Sequence[tuple[float, float]], style: Style) -> None:
     x, y = np.reshape(pairs, (-1, 2)).T
     draw_points(axes, x, y, style)
-
-
-def _legend(series: Sequence[_Series], point_label: str) -> list[Key]:
-    keys = [each.style.key(each.label) for each in series if each.label]
-    return [*keys, _FAINT.key(point_label)] if point_label else keys

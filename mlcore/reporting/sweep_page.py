@@ -13,16 +13,16 @@ from mlcore.display.sweep import shared_values, sweep_table
 from mlcore.errors import listing
 from mlcore.pages.blocks import Beside, Block, Cell, Code, Notes, Page, Shaded, Table, portion
 from mlcore.registry import Registry
-from mlcore.reporting.commands import reproduction_blocks
 from mlcore.reporting.evidence import Evidence
 from mlcore.reporting.hard_rows import hard_row_blocks
+from mlcore.reporting.reproducing import reproduction_blocks
 from mlcore.reporting.run_page import setup_facts, started, versions
 from mlcore.reporting.score_plots import learning_curves, parameter_plots
 from mlcore.result import Result
 from mlcore.storage.sweeps import Sweep
 
-_MOST_JOBS = 50
-_MOST_RANKINGS = 6
+_MOST_JOBS = 40
+_MOST_RANKINGS = 4
 _MOST_NOTES = 20
 _MOST_LEARNED = 6
 
@@ -82,20 +82,21 @@ def _rankings(finished: Sequence[Result]) -> Iterator[Block]:
             "scores on the same ones are tested against each other."
         )
     if len(contests) > _MOST_RANKINGS:
-        yield f"The first {_MOST_RANKINGS} are ranked here; mlcore compare takes any others."
-    for group in contests[:_MOST_RANKINGS]:
+        yield f"The first {_MOST_RANKINGS} sets are ranked here; mlcore compare ranks any other."
+    for group in (shown := contests[:_MOST_RANKINGS]):
+        each = _MOST_JOBS // len(shown)
         shared = shared_values(group) if len(groups) > 1 else {}
         comparison = compare_results(group)
-        yield _ranking(f"With {assignments(shared)}" if shared else "Best first", comparison)
+        yield _ranking(f"With {assignments(shared)}" if shared else "Best first", comparison, each)
         yield " ".join(conclusions(comparison, omit=shared) + how_tested(comparison))
 
 
-def _ranking(caption: str, comparison: Comparison) -> Table:
+def _ranking(caption: str, comparison: Comparison, most: int) -> Table:
     """The terminal's table, without the long ids and with the winners shaded."""
     rows, headers, left = comparison_table(comparison)
     lines: list[list[Cell]] = [
         [Shaded(cell, 0.3) if standing.verdict in ("best", "tied") else cell for cell in row[1:]]
-        for row, standing in zip(rows[:_MOST_JOBS], comparison.standings, strict=False)
+        for row, standing in zip(rows[:most], comparison.standings, strict=False)
     ]
     return Table(caption + portion(len(lines), len(rows), "jobs"), headers[1:], lines, left - 1)
 

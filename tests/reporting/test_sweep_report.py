@@ -32,6 +32,13 @@ def test_the_hardest_rows_come_with_what_each_job_predicted():
         assert cells[:3] == [each.predicted[int(row)] for each in stored]
 
 
+def test_many_jobs_have_their_predictions_counted():
+    results = sweep("k=range(1,21)", "evaluator=loo")
+    row, _, _, counts, *_ = Report().rows("the 20 jobs predicted")[0]
+    predicted = Counter(result.predictions.predicted[int(row)] for result in results)
+    assert counts == ", ".join(f"{label} ({n})" for label, n in predicted.most_common())
+
+
 def test_the_hardest_rows_of_a_regression_have_the_largest_mean_error():
     results = sweep("dataset=diabetes", "model=ols,knn", "evaluator=loo")
     errors = sum(np.abs(r.predictions.actual - r.predictions.predicted) for r in results) / 2
@@ -70,5 +77,5 @@ def test_a_resumed_sweep_is_found_from_its_results():
 def test_a_thousand_jobs_get_a_small_page():
     page = mlcore.report(sweep("k=range(1,51)", "seed=range(20)"))
     assert page.stat().st_size < 500_000
-    assert "50 of 1,000 jobs" in page.read_text()
+    assert "40 of 1,000 jobs" in page.read_text()
     assert "leaves out" not in page.read_text()
