@@ -10,7 +10,8 @@ from mlcore.comparison import Comparison, compare_results
 from mlcore.comparison.gathering import Reference, gather
 from mlcore.config.planning import plan, read_request
 from mlcore.context import Context
-from mlcore.dataset import Dataset, Schema
+from mlcore.conversion import to_dataset
+from mlcore.dataset import Schema
 from mlcore.declaration import KINDS, Kind
 from mlcore.engine.folds import as_evaluation
 from mlcore.errors import InputError, RunFailed, suggest
@@ -75,7 +76,7 @@ def _conduct(
 
 
 def component(
-    kind: Kind, name: str, /, *, seed: int = 0, data: Dataset | None = None, **parameters: Any
+    kind: Kind, name: str, /, *, seed: int = 0, data: Any = None, **parameters: Any
 ) -> Any:
     """Build one component: `component("model", "knn", k=4)` is a scikit-learn estimator.
 
@@ -92,11 +93,10 @@ def component(
         for field in fields(Schema)
         if field.name in parameters and field.name not in found.settings
     }
+    data = None if data is None else to_dataset(data)
     schema = data.schema if data else Schema(task=found.traits.tasks[0])
     if "data" in found.arguments and data is None:
-        raise InputError(
-            f"{kind} {name} needs rows to work on: pass data=mlcore.make_dataset(X, y)."
-        )
+        raise InputError(f"{kind} {name} needs rows to work on: pass data=(X, y).")
     context = Context(registry, seed, replace(schema, **described))
     built = context.build(kind, {"name": name, **parameters}, data)
     if kind == "dataset":

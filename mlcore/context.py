@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,8 @@ from mlcore.errors import InputError
 
 if TYPE_CHECKING:
     from mlcore.registry import Registry
+
+_METHODS = {"features": ("fit", "transform"), "model": ("fit", "predict")}
 
 
 @dataclass(frozen=True)
@@ -58,11 +61,14 @@ class Context:
         built = component.call(config, context=self, data=data)
         if isinstance(built, Use):
             return self.build_resolved(kind, built.name, data)
-        if hasattr(built, "get_params"):
-            self._seed_estimator(built)
-        return built, config
+        if kind in _METHODS:
+            _require_estimator(built, f"{kind}={component.name}", _METHODS[kind])
+        return self._seeded_copy(built) if hasattr(built, "get_params") else built, config
 
-    def _seed_estimator(self, estimator: Any) -> None:
+    def _seeded_copy(self, estimator: Any) -> Any:
+        """A copy, since a factory may return one object to every fold and every seed."""
+        shared = (self, self.schema, self.schema.columns, self.schema.classes)
+        estimator = copy.deepcopy(estimator, {id(kept): kept for kept in shared})
         unseeded = {
             key: self.seed
             for key, value in estimator.get_params().items()
@@ -70,6 +76,7 @@ class Context:
         }
         if unseeded:
             estimator.set_params(**unseeded)
+        return estimator
 
     def _wrong_task(self, kind: Kind, name: str) -> str:
         task = self.schema.task
@@ -79,3 +86,11 @@ class Context:
             f"{kind}={name} needs a target of {needed}, but {self.schema.target} holds {held}. "
             f"For {task}, choose from: {', '.join(fitting)}."
         )
+
+
+def _require_estimator(built: Any, choice: str, methods: tuple[str, ...]) -> None:
+    # Asked of the class, since some estimators hide `predict` until they are fitted.
+    if not all(hasattr(type(built), method) or hasattr(built, method) for method in methods):
+        raise TypeError(f"{choice} must give an object with {' and '.join(methods)}, not {built!r}")
+    if isinstance(built, type):
+        raise TypeError(f"{choice} gave a class; return an instance, {built.__name__}()")

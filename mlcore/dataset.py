@@ -166,7 +166,7 @@ def make_dataset(
     label or number a row. Without `task`, see `guess_task`. The other arguments become the
     fields of `Dataset` and `Schema` with the same names.
     """
-    values, targets = _as_numbers(X, "X"), np.asarray(y)
+    values, targets = _as_numbers(X, "X"), np.asarray(_unmasked(y))
     if targets.ndim == 2 and targets.shape[1] == 1:
         targets = targets[:, 0]
     if not 1 <= values.ndim <= 3 or targets.shape != values.shape[:1] or values.size == 0:
@@ -239,8 +239,10 @@ def guess_task(y: Array) -> Task:
 
 
 def _as_numbers(values: ArrayLike, subject: str) -> Array:
+    if hasattr(values, "toarray"):
+        raise InputError(f"{subject} is sparse; pass its toarray().")
     try:
-        array = np.asarray(values)
+        array = np.asarray(_unmasked(values))
         if array.dtype.kind == "c":
             raise ValueError("it is complex")
         if array.dtype == bool:
@@ -248,6 +250,15 @@ def _as_numbers(values: ArrayLike, subject: str) -> Array:
         return array if array.dtype.kind in "iuf" else array.astype(np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"{subject} must hold real numbers: {error}") from None
+
+
+def _unmasked(values: ArrayLike) -> ArrayLike:
+    """NumPy would drop a mask, and bring back the values that it hides."""
+    mask = getattr(values, "mask", None)
+    if not (isinstance(mask, np.ndarray) and mask.any()):
+        return values
+    array = np.asarray(values)
+    return np.where(mask, np.nan if array.dtype.kind in "biuf" else None, array)  # type: ignore[arg-type]
 
 
 def _refuse_unusable_cells(X: Array, y: Array, columns: Sequence[str]) -> None:

@@ -1,16 +1,20 @@
 """A component's declaration, read from the signature of the function or class that builds it."""
 
 import inspect
+import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, fields, is_dataclass, replace
+from enum import Enum
+from functools import cached_property, partial
+from numbers import Real
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
 
 from mlcore.dataset import Task
 from mlcore.errors import InputError, suggest
 from mlcore.spelling import spell
-from mlcore.values import alternatives, conform, type_name
+from mlcore.values import as_declared, conform, item_type, type_name
 
 Kind: TypeAlias = Literal["dataset", "features", "model", "evaluator"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -79,7 +83,10 @@ class Setting:
                 return conformed
         except TypeError:
             pass
-        raise InputError(f"{key}={spell(value)} is not valid: it must be {self.expected}.")
+        message = f"{key}={spell(value)} is not valid: it must be {self.expected}."
+        if isinstance(value, list) and len(value) > 1 and item_type(self.annotation) is None:
+            message += f" To try each, run a sweep: -m {key}={spell(value)[1:-1]}"
+        raise InputError(message)
 
     def _within_bounds(self, value: Any) -> bool:
         if isinstance(value, list):
@@ -117,14 +124,30 @@ class Component:
 
     @cached_property
     def settings(self) -> Mapping[str, Setting]:
-        annotated = self.factory.__init__ if inspect.isclass(self.factory) else self.factory
-        hints = get_type_hints(annotated, include_extras=True)
-        return {
-            name: _read_setting(name, hints.get(name, Any), argument.default)
+        """The arguments that a config sets; one with a function for a default keeps it."""
+        defaults = {
+            name: argument.default
             for name, argument in self.arguments.items()
             if name not in _SUPPLIED
             and argument.kind in (argument.POSITIONAL_OR_KEYWORD, argument.KEYWORD_ONLY)
         }
+        for field in fields(self.factory) if is_dataclass(self.factory) else ():
+            if field.name in defaults and callable(field.default_factory):
+                defaults[field.name] = field.default_factory()
+        return {
+            name: _read_setting(name, self._hint(name), default)
+            for name, default in defaults.items()
+            if default is REQUIRED or _fits_a_config(default)
+        }
+
+    def _hint(self, name: str) -> Any:
+        """Resolved alone, since other annotations may name what only a type checker imports."""
+        function = self.factory.func if isinstance(self.factory, partial) else self.factory
+        function = inspect.unwrap(function.__init__ if inspect.isclass(function) else function)
+        alone = SimpleNamespace(__annotations__={name: self.arguments[name].annotation})
+        return get_type_hints(alone, getattr(function, "__globals__", {}), include_extras=True)[
+            name
+        ]
 
     def check(self, values: Mapping[str, Any], path: str | None = None) -> dict[str, Any]:
         """Return every parameter's value, with defaults filled in; `path` prefixes error keys."""
@@ -142,14 +165,31 @@ class Component:
         """Call the factory with checked values, and with whichever of `supplied` it asks for."""
         arguments = {name: value for name, value in supplied.items() if name in self.arguments}
         for name, setting in self.settings.items():
-            value = values[name]
-            is_path = isinstance(value, str) and Path in alternatives(setting.annotation)
-            arguments[name] = Path(value) if is_path else value
+            arguments[name] = as_declared(values[name], setting.annotation)
         return self.factory(*positional, **arguments)
+
+
+def _fits_a_config(default: Any) -> bool:
+    def as_text(value: object) -> str:
+        if isinstance(value, Path | Enum | Real):
+            return str(value)
+        raise TypeError
+
+    try:
+        json.dumps(default, allow_nan=False, default=as_text)
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def _read_setting(name: str, hint: Any, default: Any) -> Setting:
     details = Parameter()
+    if hint is inspect.Parameter.empty:
+        # A number or a text says too little: `gamma="scale"` also takes 0.1.
+        told = (kind for kind in (bool, tuple, Path) if isinstance(default, kind))
+        hint = type(default) if isinstance(default, Enum) else next(told, Any)
+    if isinstance(default, Enum):
+        default = default.name
     if get_origin(hint) is Annotated:
         hint, *extras = get_args(hint)
         for extra in extras:

@@ -21,7 +21,7 @@ def label_text(value: object) -> str:
     """A label as a user would type it: 3.0 is "3", and text is left as spelled."""
     if isinstance(value, float | np.floating) and float(value).is_integer():
         return str(int(value))
-    return str(value)
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
 def sort_labels(labels: Iterable[str]) -> tuple[str, ...]:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from mlcore.context import Context
-from mlcore.dataset import Dataset, make_dataset
+from mlcore.conversion import to_dataset
+from mlcore.dataset import Dataset
 from mlcore.registry import Registry
 from mlcore.selection import SELECT
 
@@ -43,8 +44,7 @@ def load_dataset(config: Mapping[str, Any], registry: Registry) -> Dataset:
 
 def as_dataset(built: Any, context: Context) -> Dataset:
     """What a dataset component returned, with the notes that it left."""
-    data = built if isinstance(built, Dataset) else make_dataset(*built)
-    return data.with_notes(context.notes)
+    return to_dataset(built).with_notes(context.notes)
 
 
 def select_rows(data: Dataset, config: Mapping[str, Any], registry: Registry) -> Dataset:

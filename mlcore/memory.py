@@ -1,16 +1,19 @@
 """Arguments from Python, where the dataset may be arrays or a DataFrame."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from mlcore.config.overrides import Override
-from mlcore.dataset import Dataset, Task, make_dataset
-from mlcore.declaration import Component
+from mlcore.conversion import to_dataset
+from mlcore.dataset import Dataset, Task
+from mlcore.declaration import KINDS, Component
 from mlcore.errors import InputError
 from mlcore.registry import Registry
+from mlcore.spelling import flatten
 
 IN_MEMORY = "memory"
 """The dataset's name in the config of such a run."""
+_OWN_OBJECT = "Give its parameters as keywords; `mlcore plugins` lists the names, or add your own."
 
 
 def python_arguments(
@@ -22,9 +25,7 @@ def python_arguments(
             raise InputError(
                 "Overrides are text such as 'k=4'. Pass arrays or a DataFrame as data=."
             )
-    if not isinstance(values.get("dataset", ""), str | list):
-        raise InputError("dataset= takes a name. Pass arrays or a DataFrame as data=.")
-    arguments = [*map(Override.parse, texts), *(Override.of(*item) for item in values.items())]
+    arguments = [*map(Override.parse, texts), *_keyword_overrides(values)]
     if data is None:
         return [*arguments]
     if any(override.key == "dataset" for override in arguments):
@@ -47,29 +48,23 @@ def python_arguments(
             "image_shape": image_shape,
             "deduplicate": deduplicate,
         }
-        return _as_dataset(data, target, task, {k: v for k, v in options.items() if v})
+        return to_dataset(data, target, task, **{k: v for k, v in options.items() if v})
 
     registry.add(Component("dataset", IN_MEMORY, memory))
     return [Override("dataset", IN_MEMORY), *arguments]
 
 
-def _as_dataset(
-    data: Any, target: str | int | None, task: Task | None, options: dict[str, Any]
-) -> Dataset:
-    X, y = data if isinstance(data, tuple | list) and len(data) == 2 else (data, None)
-    if hasattr(X, "columns"):
-        from mlcore.tables import frame_dataset
+def _keyword_overrides(values: Mapping[str, Any]) -> Iterator[Override]:
+    for key, value in values.items():
+        if key in ("tune", "select") and isinstance(value, Mapping):
+            yield from (Override.of(*item) for item in flatten(value, f"{key}.").items())
+        elif key in KINDS and not _is_names(value):
+            instead = "Pass arrays or a DataFrame as data=." if key == "dataset" else _OWN_OBJECT
+            raise InputError(f"{key}= takes a name. {instead}")
+        else:
+            yield Override.of(key, value)
 
-        if y is not None and target is not None:
-            raise InputError("Give the target as the pair's second item or as target=, not both.")
-        return frame_dataset(X, target if y is None else y, task, **options)
-    misplaced = [*options, *["target"] * (target is not None)]
-    if isinstance(data, Dataset) and task:
-        misplaced.append("task")
-    if misplaced:
-        raise InputError(f"{misplaced[0]}= applies to a DataFrame; pass the data as one.")
-    if isinstance(data, Dataset):
-        return data
-    if y is None:
-        raise InputError("data= takes an (X, y) pair, a DataFrame or an mlcore.Dataset.")
-    return make_dataset(X, y, task=task)
+
+def _is_names(value: Any) -> bool:
+    items = value if isinstance(value, list | tuple) else [value]
+    return all(isinstance(item, str) for item in items)

@@ -78,7 +78,8 @@ class Preparation:
         elif hasattr(step, "fit_transform"):
             output = step.fit_transform(X, y)
         else:
-            output = step.fit(X, y).transform(X)
+            step.fit(X, y)
+            output = step.transform(X)
         X = as_matrix(output, len(y))
         return (
             FittedFeatures(self.context.schema, encoder, step),
@@ -128,5 +129,8 @@ def as_predictions(output: Any, rows: int, schema: Schema) -> Array:
         return predicted.astype(np.float64)
     codes = predicted.astype(np.intp)
     if ((codes != predicted) | (codes < 0) | (codes >= len(schema.classes))).any():
-        raise ValueError("the model predicted a value that is not among the classes it was given")
+        raise ValueError(
+            "the model predicted a value that is not among the classes it was given; "
+            "is it a regressor?"
+        )
     return codes

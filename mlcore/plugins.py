@@ -61,7 +61,10 @@ def _providers(registry: Registry) -> Iterator[tuple[str, Callable[[], object]]]
             registry.versions[provider] = metadata["Version"]
         yield provider, entry.load
     files = filter(None, os.environ.get("MLCORE_PLUGINS", "").split(os.pathsep))
+    by_name: dict[str, Path] = {}
     for path in dict.fromkeys(Path(file).expanduser().resolve() for file in files):
+        if (other := by_name.setdefault(path.name, path)) != path:
+            raise InputError(f"MLCORE_PLUGINS: {other} and {path} have one name. Rename either.")
         yield str(path), partial(_import_file, path)
 
 

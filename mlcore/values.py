@@ -6,20 +6,22 @@ import os
 import types
 import typing
 from collections.abc import Mapping, Sequence
+from enum import EnumType
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from mlcore.spelling import spell
 
-_NAMES = {
+_LISTS = (list, tuple, Sequence)
+_NAMES: dict[Any, str] = {
     int: "a whole number",
     float: "a number",
     bool: "true or false",
     str: "text",
     Path: "a path",
-    list: "a list",
-    dict: "a mapping",
     type(None): "null",
+    **dict.fromkeys(_LISTS, "a list"),
+    **dict.fromkeys((dict, Mapping), "a mapping"),
 }
 
 
@@ -32,8 +34,9 @@ def alternatives(annotation: Any) -> tuple[Any, ...]:
 def item_type(annotation: Any) -> Any:
     """The item type if the annotation admits a list, else None."""
     for option in alternatives(annotation):
-        if (get_origin(option) or option) in (list, Sequence):
-            return next(iter(get_args(option)), Any)
+        if (get_origin(option) or option) in _LISTS:
+            items = tuple(item for item in get_args(option) if item is not ...)
+            return typing.Union[items] if items else Any  # noqa: UP007
     return None
 
 
@@ -55,6 +58,10 @@ def _conform_to(value: Any, option: Any, convert: bool) -> Any:
     if kind is Literal:
         if any(value == choice and type(value) is type(choice) for choice in get_args(option)):
             return value
+    elif isinstance(kind, EnumType):
+        for name, member in option.__members__.items():
+            if value in (member, name, member.value):
+                return name
     elif kind is int:
         if is_number and (isinstance(value, numbers.Integral) or (convert and value % 1 == 0)):
             return int(value)
@@ -68,7 +75,7 @@ def _conform_to(value: Any, option: Any, convert: bool) -> Any:
         if isinstance(value, str | os.PathLike) and value != "":
             # Absolute, so that a stored config still names the file from another folder.
             return os.path.abspath(os.path.expanduser(value))  # noqa: PTH100, PTH111
-    elif kind in (list, Sequence):
+    elif kind in _LISTS:
         if isinstance(value, list | tuple):
             return [conform(item, item_type(option)) for item in value]
         if convert and value is not None:
@@ -81,13 +88,27 @@ def _conform_to(value: Any, option: Any, convert: bool) -> Any:
     raise TypeError(value)
 
 
+def as_declared(value: Any, annotation: Any) -> Any:
+    """A conformed value in the type that JSON lacks, if one is declared: path, enum or tuple."""
+    for option in alternatives(annotation):
+        kind = get_origin(option) or option
+        if kind is Path and isinstance(value, str):
+            return Path(value)
+        if isinstance(kind, EnumType) and value in _words(option):
+            return option[value]
+        if kind in _LISTS and isinstance(value, list):
+            items = [as_declared(item, item_type(option)) for item in value]
+            return tuple(items) if kind is tuple else items
+    return value
+
+
 def type_name(annotation: Any, bounds: str = "") -> str:
     """`bounds` qualifies the numbers: "a number (above 0), scale or auto"."""
     names: list[str] = []
     last_number = None
     for option in alternatives(annotation):
-        if get_origin(option) is Literal:
-            names.extend(map(str, get_args(option)))
+        if words := _words(option):
+            names += words
         else:
             if option in (int, float) or item_type(option):
                 last_number = len(names)
@@ -101,8 +122,11 @@ def choices(annotation: Any) -> list[str]:
     """The fixed words that a type admits, as they are typed."""
     words: list[str] = []
     for option in alternatives(annotation):
-        if get_origin(option) is Literal:
-            words += map(spell, get_args(option))
-        elif option is bool:
-            words += ["true", "false"]
+        words += ["true", "false"] if option is bool else _words(option)
     return words
+
+
+def _words(option: Any) -> list[str]:
+    if isinstance(option, EnumType):
+        return list(option.__members__)
+    return list(map(spell, get_args(option))) if get_origin(option) is Literal else []

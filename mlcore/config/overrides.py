@@ -40,8 +40,10 @@ class Override:
 
     @classmethod
     def of(cls, key: str, value: Any) -> "Override":
-        """From a Python value, NumPy's included."""
-        return cls(key, value.tolist() if isinstance(value, np.ndarray) else value, is_text=False)
+        """From a Python value; an array, a Series or a generator counts as a list."""
+        if isinstance(value, Iterator):
+            value = list(islice(value, MOST_JOBS + 1))
+        return cls(key, value.tolist() if hasattr(value, "tolist") else value, is_text=False)
 
     def __str__(self) -> str:
         if self.key.startswith("~") and not self.value:
@@ -87,11 +89,13 @@ class Override:
         return found
 
     def _holds_several(self, annotation: Any) -> bool:
-        """A Python list is a sweep, unless the key takes a list and this is no list of lists."""
-        if not isinstance(self.value, list | tuple | range):
-            return False
-        nested = self.value and all(isinstance(item, list | tuple) for item in self.value)
-        return item_type(annotation) is None or bool(nested)
+        """A Python list is a sweep when it is nested deeper than the key's type."""
+        value = self.value
+        while isinstance(value, list | tuple | range):
+            if (annotation := item_type(annotation)) is None:
+                return True
+            value = value[0] if value else None
+        return False
 
     def _choices(self, annotation: Any, sweeping: bool) -> Iterator[str]:
         text = self.value

@@ -1,7 +1,7 @@
 """A dataset's splits, and the features of each, computed once for all the jobs that share them."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -24,6 +24,12 @@ def as_evaluation(built: Any) -> Evaluation:
     """What an evaluator returned; a split may be a `Split` or a `(train, test)` pair."""
     if isinstance(built, Evaluation):
         return built
+    built = [built] if isinstance(built, Split) else built
+    if not isinstance(built, Iterable):
+        raise TypeError(
+            "an evaluator must return splits, such as splitter.split(data.X, data.y), "
+            f"not {built!r}"
+        )
     splits = [split if isinstance(split, Split) else Split(*split) for split in built]
     return Evaluation(splits, f"{len(splits)} split{'s' if len(splits) > 1 else ''}")
 

@@ -96,3 +96,42 @@ def test_calls_leave_the_process_as_they_found_it(tmp_path):
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
     assert [run.data.params.get("model.k") for run in mlflow_runs()] == [None, "2", "3", "4"]
     assert [path.name for path in tmp_path.iterdir()] == ["runs"]
+
+
+def test_masked_cells_are_gaps_and_byte_labels_are_text():
+    X, y = load_iris(return_X_y=True)
+    hidden = np.arange(X.size).reshape(X.shape) % 7 == 0
+    masked = run(data=(np.ma.array(np.where(hidden, -999, X), mask=hidden), y.astype("S1")))
+    plain = run(data=(np.where(hidden, np.nan, X), y))
+    assert masked.data["fingerprint"] == plain.data["fingerprint"]
+
+
+def test_sections_take_a_dict_and_sweeps_any_ordered_values():
+    results = sweep(seed=(n for n in (1, 2)), tune={"k": [1, 3]}, select={"take": 90})
+    assert [result.varied for result in results] == [{"seed": 1}, {"seed": 2}]
+    assert (results[0].config["tune"]["model.k"], results[0].data["rows"]) == ([1, 3], 90)
+
+
+def test_a_list_is_swept_only_when_it_is_deeper_than_its_parameter():
+    near, far = [[0, 0], [1, 1]], [[0, 0], [9, 9]]
+    assert [result.varied for result in sweep(dataset="gaussians", means=near)] == [{}]
+    swept = sweep(dataset="gaussians", means=[near, far])
+    assert [result.varied["means"] for result in swept] == [near, far]
+
+
+def test_a_component_takes_data_in_the_same_shapes_as_a_run():
+    evaluation = mlcore.component("evaluator", "kfold", data=load_iris())
+    assert [len(split.test) for split in evaluation.splits] == [30] * 5
+
+
+@pytest.mark.parametrize(
+    ("values", "advice"),
+    [
+        ({"model": KNeighborsClassifier()}, "model= takes a name"),
+        ({"data": "iris.csv", "target": "species"}, "takes a path="),
+        ({"k": [1, 3]}, "run a sweep"),
+    ],
+)
+def test_an_argument_of_the_wrong_sort_is_explained(values, advice):
+    with pytest.raises(mlcore.InputError, match=advice):
+        run(**values)
