@@ -54,13 +54,12 @@ def learning_curves(results: Sequence[Result]) -> Iterator[Plot]:
     for metric in dict.fromkeys(result.headline for result in curves):
         own = [result for result in curves if result.headline == metric]
         sizes = [scores_by_size(result) for result in own[: len(STYLES)]]
+        names = [result.name for result in own] if len(own) > 1 else ["mean"]
         series = [
-            _Series(result.name, style, {size: fmean(each) for size, each in by_size.items()})
-            for result, style, by_size in zip(own, STYLES, sizes, strict=False)
+            _Series(name, style, {size: fmean(each) for size, each in by_size.items()})
+            for name, style, by_size in zip(names, STYLES, sizes, strict=False)
         ]
         splits = [(n, score) for n, each in sizes[0].items() for score in each]
-        if len(own) == 1:
-            series[0].label = "mean"
         caption = "Learning curve" + portion(len(series), len(own), "jobs")
         points = splits if len(own) == 1 else []
         yield _lines(caption, _Chart("training rows", metric, series, points, "a split"))
