@@ -1,10 +1,11 @@
 """The components that the loaded plugins announced, by kind and name."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from mlcore.declaration import Component, Kind
+from mlcore.declaration import REQUIRED, Component, Kind
 from mlcore.errors import InputError, suggest
 
 
@@ -38,6 +39,10 @@ class Registry:
 
     def unknown(self, kind: str, name: str, options: list[str]) -> InputError:
         """The error for a missing option, which may belong to a plugin that failed to load."""
+        if kind == "dataset" and os.path.isfile(name):  # noqa: PTH113 - never raises
+            for reader in self.components(kind):
+                if "path" in reader.settings and reader.settings["path"].default is REQUIRED:
+                    return InputError(f"{name} is a file: write dataset={reader.name} path={name}")
         skipped = "".join(f" Plugin {n} failed to load: {why}" for n, why in self.broken.items())
         return InputError(
             f"{kind}={name}: there is no such option. {suggest(name, options)}{skipped}"

@@ -22,7 +22,7 @@ from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from mlcore.config.folders import group_options
+from mlcore.config.folders import group_options, refuse_hidden
 from mlcore.declaration import KINDS
 from mlcore.errors import InputError
 from mlcore.registry import Registry
@@ -62,6 +62,7 @@ class Composer:
             # Hydra also knows the options in `hydra.searchpath` and in search-path plugins.
             if option not in known and not self._could_be_elsewhere(loader, group, option):
                 raise self.registry.unknown(group, option, known)
+            refuse_hidden(group, option, self.registry, self.folders)
         overrides = [f"{group}='{option}'" for group, option in choices.items()]
         try:
             with warnings.catch_warnings():

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_origin
 
 from mlcore.config.folders import GROUPS
 from mlcore.config.settings import TOP_LEVEL
@@ -60,22 +60,32 @@ def unowned(key: str, choices: Sequence[Owners], registry: Registry) -> InputErr
     """The error for a key that none of the chosen components owns."""
     parts = key.removeprefix("tune.").split(".")
     sections = _TUNABLE if key.startswith("tune.") else (*KINDS, "select")
-    if parts[0] in sections:
+    if parts[0] in (*sections, "tune"):
         if len(parts) == 1:
             return InputError(f"{key} is a section; set one of its keys, as in {key}.KEY=VALUE.")
         sections, parts = (parts[0],), parts[1:]
     name = parts[0]
     chosen = list(dict.fromkeys(owners[section] for owners in choices for section in sections))
+    mappings = (
+        f" To pass it on inside {setting.name}, write "
+        f"{key.removesuffix('.'.join(parts))}{setting.name}.{'.'.join(parts)}."
+        for component in chosen
+        for setting in component.settings.values()
+        if (get_origin(setting.annotation) or setting.annotation) in (dict, Mapping)
+    )
+    inside = next(mappings, "")
     others = [c for kind in sections for c in registry.components(kind) if name in c.settings]
     if not others:
         known = [setting for component in chosen for setting in component.settings]
         if len(sections) > len(_TUNABLE):
             known += [*GROUPS, *TOP_LEVEL.settings, "tune"]
-        return InputError(f"There is no parameter {key}. {suggest(name, known, most=60)}")
+        return InputError(f"There is no parameter {key}. {suggest(name, known, most=60)}{inside}")
     instead = [c for c in chosen if c.kind in {other.kind for other in others}]
     takes = "; ".join(f"{c.kind}={c.name} takes {listing(c.settings) or 'none'}" for c in instead)
     belongs = " or ".join(f"{other.kind}={other.name}" for other in others)
-    return InputError(f"The parameter {key} belongs to {belongs}, which is not chosen: {takes}.")
+    return InputError(
+        f"The parameter {key} belongs to {belongs}, which is not chosen: {takes}.{inside}"
+    )
 
 
 def assign(config: dict[str, Any], path: Sequence[str], value: Any) -> None:

@@ -1,7 +1,7 @@
 """Expand overrides into jobs. Hydra composes once for each combination of group choices."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 from mlcore.config import interpolation
 from mlcore.config.composition import Composer
 from mlcore.config.folders import GROUPS, config_folders, group_options
-from mlcore.config.keys import Owners, Place, assign, locate, owners_of, unowned
+from mlcore.config.keys import Owners, Place, assign, locate, locate_tuned, owners_of, unowned
 from mlcore.config.overrides import MOST_JOBS, Override, is_for_hydra
 from mlcore.config.settings import OPERATIONAL, TOP_LEVEL
 from mlcore.config.validation import check_config
@@ -95,17 +95,27 @@ class _Axis:
     key: str
     path: tuple[str, ...]
     values: list[Any]
+    optional: bool = False
 
 
 def plan(request: Request) -> list[Job]:
     """The jobs. A search has none in advance; those at its corners serve to check the request."""
     if request.is_search:
         request = replace(request, overrides=tuple(o.at_ends() for o in request.overrides))
-    return plan_jobs(request)
+    # A preset's own keys can lack an owner only once the command line replaces a component.
+    typed = [o.key for o in request.overrides if not o.optional]
+    jobs = plan_jobs(request, lenient=any(key in KINDS for key in typed))
+    inner = [key for key in typed if key.startswith("tune.evaluator")]
+    if inner and not any(job.config["tune"] for job in jobs):
+        raise InputError(f"{inner[0]} has nothing to tune. Add values, as in tune.k=[1,3,5].")
+    return jobs
 
 
-def plan_jobs(request: Request) -> list[Job]:
-    """Every job in Hydra's order; a parameter varies only under the components that own it."""
+def plan_jobs(request: Request, lenient: bool = True) -> list[Job]:
+    """Every job in Hydra's order; a parameter varies only under the components that own it.
+
+    `lenient` drops the optional overrides that no chosen component owns.
+    """
     composer, registry = request.composer, request.composer.registry
     numbered = list(enumerate(request.overrides))
     groups = {
@@ -125,9 +135,10 @@ def plan_jobs(request: Request) -> list[Job]:
         owned |= {override.key for _, override, _ in places}
         # A later override of the same place wins.
         axes = {place.path: _axis(n, o, place, request.is_sweep) for n, o, place in places}
-        grids.append((config, owners, picked, list(axes.values())))
+        config = _without_overridden_tuning(config, axes, owners)
+        grids.append((config, owners, picked, _set_or_tuned(axes)))
     for _, override in parameters:
-        if override.key not in owned and not override.optional:
+        if override.key not in owned and not (lenient and override.optional):
             raise unowned(override.key, chosen, registry)
     _refuse_too_many(sum(math.prod(len(axis.values) for axis in grid[-1]) for grid in grids))
 
@@ -166,7 +177,32 @@ def _axis(position: int, override: Override, place: Place, sweeping: bool) -> _A
     values = override.values(place.annotation, sweeping and not is_grid)
     if len(values) > 1 and override.key in OPERATIONAL:
         raise InputError(f"{override.key} applies to the whole sweep, so it takes one value.")
-    return _Axis(position, override.key, place.path, values)
+    return _Axis(position, override.key, place.path, values, override.optional)
+
+
+def _without_overridden_tuning(
+    config: dict[str, Any], paths: Container[tuple[str, ...]], owners: Owners
+) -> dict[str, Any]:
+    """A value on the command line wins over a file that tunes the same parameter."""
+    if not isinstance(config.get("tune"), dict):
+        return config
+    kept = {
+        key: values
+        for key, values in config["tune"].items()
+        if not (place := locate_tuned(key, owners)) or tuple(place.path[1].split(".")) not in paths
+    }
+    return {**config, "tune": kept}
+
+
+def _set_or_tuned(axes: Mapping[tuple[str, ...], _Axis]) -> list[_Axis]:
+    """Tuning would silently replace a given value, so only a preset's may give way to the other."""
+    kept = dict(axes)
+    for path, given in axes.items():
+        if tuned := axes.get(("tune", ".".join(path))):
+            if given.optional == tuned.optional:
+                raise InputError(f"{given.key} is set, and {tuned.key} chooses it too. Keep one.")
+            del kept[given.path if given.optional else tuned.path]
+    return list(kept.values())
 
 
 def _refuse_too_many(count: int) -> None:

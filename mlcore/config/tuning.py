@@ -22,9 +22,10 @@ def check_tune(
     if not grids:
         return None
     inner = dict(inner) if isinstance(inner, Mapping) else {"name": inner}
-    if inner.get("name") == config["evaluator"]["name"]:
+    if isinstance(inner.get("name"), str):
         # Rows that the outer folds keep together must stay together inside them too.
-        inner = {**config["evaluator"], **inner}
+        shared = registry.get("evaluator", inner["name"]).settings
+        inner = {key: value for key, value in config["evaluator"].items() if key in shared} | inner
     checked = {"evaluator": registry.check("evaluator", inner, "tune.evaluator")}
     owners = owners_of(config, registry)
     lists: dict[str, list[Any]] = {}

@@ -52,10 +52,11 @@ def test_feature_parameters_can_be_tuned_and_the_saved_model_uses_the_choice():
     assert result.score > 0.8
 
 
-def test_inner_folds_keep_the_groups_of_the_outer_ones():
+@pytest.mark.parametrize("outer", ["evaluator=kfold", "evaluator=curve sizes=1.0"])
+def test_inner_folds_keep_the_groups_of_the_outer_ones(outer):
     frame = pd.DataFrame({"site": np.arange(60) // 6, "x": np.sin(np.arange(60)), "y": [0, 1] * 30})
     result = run(
-        "evaluator=kfold", "groups=site", "tune.k=[1,3]", "tune.evaluator.folds=3", data=frame
+        *outer.split(), "groups=site", "tune.k=[1,3]", "tune.evaluator.folds=3", data=frame
     )
     inner = result.config["tune"]["evaluator"]
     assert (inner["groups"], inner["folds"]) == ("site", 3)

@@ -37,6 +37,11 @@ def split_once(
 ) -> tuple[mlcore.Split, str]:
     """One split, and its description."""
     if test_size is None and data.has_parts:
+        if stratify or not shuffle:
+            context.note(
+                "shuffle and stratify have no effect on the dataset's own parts; "
+                "test_size=0.25 splits the rows anew."
+            )
         return own_parts(data), "the dataset's own parts"
     from sklearn.model_selection import train_test_split
 

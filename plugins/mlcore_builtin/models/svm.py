@@ -30,6 +30,16 @@ def svm(
     """Support vector machine: the widest margin between classes, or a tube around numbers."""
     from mlcore_builtin.estimators.svm import SupportVectorClassifier, SupportVectorRegressor
 
+    regression = context.schema.task == "regression"
+    idle = {
+        "gamma": gamma != "scale" and kernel == "linear",
+        "degree": degree != 3 and kernel != "poly",
+        "coef0": coef0 != 0 and kernel in ("linear", "rbf"),
+    }
+    for name in filter(idle.get, idle):
+        context.note(f"{name} has no effect with kernel={kernel}; choose a kernel= that uses it.")
+    if epsilon != 0.1 and not regression:
+        context.note("epsilon has no effect on classes; it is for a target of numbers.")
     shared: dict[str, Any] = {
         "kernel": kernel,
         "C": C,
@@ -38,6 +48,6 @@ def svm(
         "coef0": coef0,
         "columns": context.schema.columns,
     }
-    if context.schema.task == "regression":
+    if regression:
         return SupportVectorRegressor(epsilon=epsilon, **shared)
     return SupportVectorClassifier(labels=context.schema.classes, **shared)
