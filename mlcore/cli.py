@@ -4,6 +4,7 @@ Imports wait until they are needed, because start-up is most of a small experime
 """
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -19,9 +20,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Imports make many objects and no garbage; rarer collections make them 40% quicker.
     gc.set_threshold(200_000, 20, 100)
     exit_if_interrupt_is_ignored()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # As on standard error, a label that the terminal cannot show is spelled out.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
+        print(end="", flush=True)
         return status
     except InputError as error:
         tell(f"Error: {error}")

@@ -2,12 +2,14 @@
 
 import re
 import sys
+import threading
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
 # Control and direction-changing characters in users' text could rewrite the screen.
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_BARS = threading.RLock()
 
 
 def printable(text: str) -> str:
@@ -48,4 +50,6 @@ def progress(items: Iterable[_Item], description: str, total: int | None = None)
         return items
     from tqdm import tqdm
 
+    # Its default lock is a named semaphore, which Python reports as leaked after Ctrl-C.
+    tqdm.set_lock(_BARS)
     return tqdm(items, description, total, leave=False, delay=1)

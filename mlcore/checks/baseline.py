@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from mlcore import metrics
 from mlcore.dataset import Dataset
 from mlcore.result import Result
 from mlcore.splits import Evaluation
@@ -54,6 +55,6 @@ def _mean_r2(data: Dataset, splits: Evaluation) -> float:
     if splits.is_leave_one_out:
         return 1 - (len(y) / (len(y) - 1)) ** 2
     scored = [split for split in splits.splits if split.scored]
-    errors = np.concatenate([y[split.test] - y[split.train].mean() for split in scored])
-    spread = np.concatenate([y[split.test] for split in scored]).var()
-    return float(1 - np.mean(errors**2) / spread) if spread else 0.0
+    actual = np.concatenate([y[split.test] for split in scored])
+    guessed = np.concatenate([np.full(len(s.test), y[s.train].mean()) for s in scored])
+    return (metrics.score(actual, guessed, data.schema)["r2"] or 0.0) if np.ptp(actual) else 0.0

@@ -1,3 +1,4 @@
+import io
 import sys
 from contextlib import redirect_stdout
 from typing import Annotated, Literal
@@ -37,5 +38,8 @@ def command(
         predicted = predict_rows(saved_pipeline(result, registry), file, options)
     if sys.stdout.isatty() and predicted.dtype == object:
         predicted = np.array([printable(label) for label in predicted], dtype=object)
+    elif isinstance(sys.stdout, io.TextIOWrapper):
+        # A file must hold every label as spelled, whatever the locale.
+        sys.stdout.reconfigure(encoding="utf-8")
     write_csv(sys.stdout, {"row": np.arange(len(predicted)), "predicted": predicted})
     return 0

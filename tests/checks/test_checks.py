@@ -104,3 +104,11 @@ def test_a_test_class_that_was_never_trained_on_is_named(frame):
         assert "cannot be predicted: odd" in found
         assert "classes=[down,up]" in found
     assert notes("evaluator=loo", "classes=[down,up]", data=frame) == ""
+
+
+def test_the_baseline_is_the_same_at_any_scale_of_the_target():
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(40, 2)), random.normal(size=40)
+    plain, huge = (notes("model=ols", data=(X, y * scale)) for scale in (1, 1e200))
+    assert "no better than the baseline" in plain
+    assert huge == plain

@@ -163,3 +163,14 @@ def test_the_iris_rule_classifies_three_new_flowers():
 def test_a_loaded_model_predicts_as_the_fitted_one_did(overrides):
     run = saved("evaluator=resub", *overrides)
     assert mlcore.predict(run, load_iris().data).tolist() == run.predictions.predicted.tolist()
+
+
+def test_an_ascii_locale_spells_labels_out_on_the_screen_and_keeps_them_in_a_file(cli, monkeypatch):
+    rows = "".join(f"{n % 2 + n / 100},{'猫é'[n % 2]}\n" for n in range(40))
+    Path("pets.csv").write_text(f"size,pet\n{rows}", encoding="utf-8")
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    shown = cli("dataset=table", "path=pets.csv", "save=true", "tracking=none").stdout
+    assert "\\u732b" in shown
+    (folder,) = Path("runs").glob("2*")
+    predicted = cli("predict", folder, "pets.csv", encoding="utf-8").stdout
+    assert predicted.splitlines()[1:3] == ["0,猫", "1,é"]
