@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import mlcore
-from mlcore_builtin.estimators.neighbours import cells, search
-from mlcore_builtin.estimators.neighbours.differences import Differences
+from mlcore_builtin.estimators._threads import Workers
+from mlcore_builtin.estimators.neighbours import cells, direct, search
+from mlcore_builtin.estimators.neighbours.direct import Direct, differences, products
 from mlcore_builtin.estimators.neighbours.planning import Plan, cheapest_plan
 from mlcore_builtin.estimators.neighbours.scan import Scan
 from mlcore_builtin.estimators.neighbours.sketch import (
@@ -23,7 +24,6 @@ from mlcore_builtin.estimators.neighbours.sketch import (
 )
 from mlcore_builtin.estimators.neighbours.space import Space
 from mlcore_builtin.estimators.neighbours.tree import Tree
-from mlcore_builtin.estimators.neighbours.workers import Workers
 
 METRICS = ["euclidean", "manhattan"]
 
@@ -36,7 +36,8 @@ def sketches(space, k, levels=1, dtype=np.float32, axes=0):
 
 
 BOUNDS = {
-    "differences": Differences,
+    "differences": lambda space, k: Direct(space, k, differences),
+    "products": lambda space, k: Direct(space, k, differences if space.manhattan else products),
     "whole": sketches,
     "double": lambda space, k: sketches(space, k, dtype=np.float64),
     "projected": lambda space, k: sketches(space, k, axes=3),
@@ -113,6 +114,7 @@ def plain_loop(train, queries, k, metric="euclidean"):
 def small_cells(monkeypatch):
     """Many cells and rounds on few rows."""
     monkeypatch.setattr(cells, "_CELL_ROWS", 4)
+    monkeypatch.setattr(direct, "_LEAST_PAIRS", 1)
 
 
 @st.composite
@@ -196,10 +198,18 @@ def test_the_widest_byte_rows_are_measured_exactly(columns, metric):
 @pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize("kind", DATA)
 def test_the_planned_search_is_exact_on_inputs_large_enough_for_threads(kind, metric):
-    values = DATA[kind](np.random.default_rng(3), (3400, 40 if len(kind) % 2 else 9))
+    values = DATA[kind](np.random.default_rng(3), (3400, 50 if len(kind) % 2 else 9))
     train, queries = values[:3000], values[3000:]
     found = [array[::10] for array in find(train, queries, 5, metric)]
     np.testing.assert_equal(found, list(plain_loop(train, queries[::10], 5, metric)))
+
+
+@pytest.mark.parametrize("kind", DATA)
+@pytest.mark.parametrize(("rows", "columns", "asked"), [(20_000, 30, 20), (70, 5000, 9)])
+def test_a_few_queries_on_long_or_wide_tables_are_exact(rows, columns, asked, kind):
+    values = DATA[kind](np.random.default_rng(6), (rows + asked, columns))
+    problem = values[:rows], values[rows:], 5
+    np.testing.assert_equal(find(*problem), list(plain_loop(*problem)))
 
 
 @pytest.mark.parametrize(
@@ -226,7 +236,7 @@ def test_memory_stays_within_the_budget(train, queries, k):
 
 @pytest.fixture
 def shared_work():
-    values = normal(np.random.default_rng(4), (2000, 20))
+    values = normal(np.random.default_rng(4), (2000, 50))
     return values, values[:600] + 0.1, 3, "euclidean"
 
 
@@ -241,6 +251,20 @@ def test_searches_in_several_threads_agree_and_restore_the_thread_limits(shared_
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda _: find(*shared_work), range(8)))
     np.testing.assert_equal(results, [list(plain_loop(*shared_work))] * 8)
+    assert threadpool_info() == before
+
+
+def test_svm_fits_beside_searches_restore_the_thread_limits(shared_work):
+    X = shared_work[0][:200]
+    jobs = [
+        lambda: find(*shared_work),
+        lambda: mlcore.component("model", "svm").fit(X, X[:, 0] > 0),
+    ]
+    for job in jobs:
+        job()  # Loads their libraries.
+    before = threadpool_info()
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda job: job(), jobs * 10))
     assert threadpool_info() == before
 
 

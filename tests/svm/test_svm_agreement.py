@@ -20,7 +20,7 @@ from mlcore_builtin.estimators.svm.problem import Solution
 CLOSE = 0.02
 """How far the optimality tolerance can move a decision value on these problems."""
 KERNELS = st.sampled_from(["linear", "rbf", "poly"])
-ROUTES = ["libsvm", "interior point", "working set", "blocks"]
+ROUTES = ["libsvm", "interior point", "working set", "no table", "libsvm then blocks", "blocks"]
 SEEDS = st.integers(0, 10**6)
 
 
@@ -31,8 +31,14 @@ def take_route(patch, route):
     elif route == "working set":
         patch.setattr(solver, "_LEAST_SAMPLE", 8)
         patch.setattr(solver, "_SPARE_ROWS", 1)
+    elif route == "no table":
+        patch.setattr(memory, "MOST_ROWS", 24)
+    elif route == "libsvm then blocks":
+        patch.setattr(memory, "MOST_ROWS", 24)
+        patch.setattr(solver, "_LIBSVM_ITERATIONS_A_ROW", 1)
     elif route == "blocks":
         patch.setattr(memory, "MOST_ROWS", 24)
+        patch.setattr(solver, "_MOST_LIBSVM_ROWS", 0)
 
 
 def awkward_table(seed, rows=70):
@@ -107,7 +113,7 @@ def test_the_input_type_changes_nothing(kernel, dtype):
     assert_same_model(ours, X[:300], y[:300], X[300:].astype(dtype))
 
 
-@pytest.mark.parametrize("route", ["libsvm", "blocks"])
+@pytest.mark.parametrize("route", ["libsvm", "no table"])
 @pytest.mark.parametrize("kernel", ["sigmoid", "poly"])
 def test_a_kernel_with_many_optima_gets_the_one_svc_finds(monkeypatch, route, kernel):
     take_route(monkeypatch, route)

@@ -19,6 +19,7 @@ from mlcore_builtin.estimators.svm import (
     SupportVectorRegressor,
     leave_one_out,
     memory,
+    solver,
 )
 
 ESTIMATORS = [
@@ -98,6 +99,24 @@ def test_what_floats_cannot_hold_is_refused(settings, scale, message):
         SupportVectorClassifier(**settings).fit(X, np.arange(100) % 2)
 
 
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("kernel", "rfb"),
+        ("C", 0),
+        ("C", "1"),
+        ("gamma", -1),
+        ("gamma", "big"),
+        ("degree", 1.5),
+        ("coef0", np.nan),
+        ("epsilon", -1),
+    ],
+)
+def test_a_wrong_parameter_is_named(name, value):
+    with pytest.raises(mlcore.InputError, match=f"{name}={value} is not valid: it must be"):
+        SupportVectorRegressor(**{name: value}).fit(np.eye(3), [1, 2, 3])
+
+
 def peak_bytes(work):
     tracemalloc.start()
     work()
@@ -106,7 +125,9 @@ def peak_bytes(work):
     return peak
 
 
-def test_no_kernel_matrix_beyond_the_budget_is_held(monkeypatch):
+@pytest.mark.parametrize("libsvm_rows", [0, 4000])
+def test_no_kernel_matrix_beyond_the_budget_is_held(monkeypatch, libsvm_rows):
+    monkeypatch.setattr(solver, "_MOST_LIBSVM_ROWS", libsvm_rows)
     monkeypatch.setattr(memory, "MOST_ROWS", 300)
     X, y = make_classification(4000, 10, flip_y=0.3, random_state=0)
     model = SupportVectorClassifier("rbf")

@@ -1,27 +1,30 @@
 """k-nearest-neighbour models. One search serves every k, and every left-out row."""
 
 from collections.abc import Callable, Sequence
-from numbers import Integral
 from typing import Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 import mlcore
 from mlcore import Array
+from mlcore_builtin.estimators._fitting import learn_classes
+from mlcore_builtin.estimators._parameters import COUNT, check_parameters, one_of
 from mlcore_builtin.estimators.neighbours import Neighbours, search
 
-_CHOICES = {
-    "metric": ("euclidean", "manhattan"),
-    "weights": ("uniform", "distance"),
-    "ties": ("smallest", "nearest"),
+_ALLOWED = {
+    "k": COUNT,
+    "metric": one_of("euclidean", "manhattan"),
+    "weights": one_of("uniform", "distance"),
+    "ties": one_of("smallest", "nearest"),
 }
 
 
 class _KNN(BaseEstimator):
     """What voting and averaging share. Neighbours are ordered by distance, then by training row."""
+
+    rows_: Array
 
     def __init__(self, k: int = 5, metric: str = "euclidean", weights: str = "uniform") -> None:
         self.k = k
@@ -30,9 +33,8 @@ class _KNN(BaseEstimator):
 
     def fit(self, X: Array, y: Array) -> Self:
         """Keep the rows. Too large a `k` fails on predicting, so that other variants still can."""
-        self._check_parameters()
-        self.rows_, y = validate_data(self, X, y, order="C")
-        self._keep_targets(y)
+        check_parameters(self, _ALLOWED)
+        self._keep(X, y)
         return self
 
     def predict(self, X: Array) -> Array:
@@ -50,7 +52,7 @@ class _KNN(BaseEstimator):
         fitted: Self = clone(self).fit(X, y)
         return fitted._answer(None, variants, fitted._predict_from)
 
-    def _keep_targets(self, y: Array) -> None:
+    def _keep(self, X: Array, y: Array) -> None:
         raise NotImplementedError
 
     def _predict_from(self, found: Neighbours, variant: Self) -> Array:
@@ -70,7 +72,7 @@ class _KNN(BaseEstimator):
         """Apply `decide` for each variant; without `queries`, each row is left out in turn."""
         available = len(self.rows_) - (queries is None)
         for variant in variants:
-            variant._check_parameters()
+            check_parameters(variant, _ALLOWED)
             if variant.metric != self.metric:
                 raise ValueError("Variants that share a search must share its metric.")
             if variant.k > available:
@@ -85,17 +87,6 @@ class _KNN(BaseEstimator):
         most = max(int(variant.k) for variant in variants)
         classes = len(getattr(self, "classes_", ()))
         return search(self.rows_, queries, most, self.metric, decide_all, summary_width=classes)
-
-    def _check_parameters(self) -> None:
-        if not isinstance(self.k, Integral) or self.k < 1:
-            raise mlcore.InputError(
-                f"k={self.k} is not valid: it must be a whole number, at least 1."
-            )
-        for name, choices in _CHOICES.items():
-            given = getattr(self, name, choices[0])
-            if given not in choices:
-                hint = mlcore.suggest(given, choices)
-                raise mlcore.InputError(f"{name}={given} is not valid. {hint}")
 
     def _weigh(self, distances: Array) -> Array:
         """Each neighbour's say. Rows equal to the query, where there are any, decide alone."""
@@ -115,6 +106,8 @@ class KNNClassifier(ClassifierMixin, _KNN):
     labels the nearest neighbour has.
     """
 
+    classes_: Array
+
     def __init__(
         self,
         k: int = 5,
@@ -131,9 +124,8 @@ class KNNClassifier(ClassifierMixin, _KNN):
         shares: Array = votes / votes.sum(axis=1, keepdims=True)
         return shares
 
-    def _keep_targets(self, y: Array) -> None:
-        check_classification_targets(y)
-        self.classes_, self.codes_ = np.unique(y, return_inverse=True)
+    def _keep(self, X: Array, y: Array) -> None:
+        self.rows_, self.codes_ = learn_classes(self, X, y, order="C")
 
     def _count_votes(self, found: Neighbours, variant: Self) -> Array:
         count, classes = len(found.rows), len(self.classes_)
@@ -156,7 +148,8 @@ class KNNClassifier(ClassifierMixin, _KNN):
 class KNNRegressor(RegressorMixin, _KNN):
     """The mean target of the `k` nearest training rows."""
 
-    def _keep_targets(self, y: Array) -> None:
+    def _keep(self, X: Array, y: Array) -> None:
+        self.rows_, y = validate_data(self, X, y, order="C")
         self.targets_ = y.astype(np.float64)
 
     def _predict_from(self, found: Neighbours, variant: Self) -> Array:

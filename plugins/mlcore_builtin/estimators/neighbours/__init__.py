@@ -6,11 +6,12 @@ import numpy as np
 
 import mlcore
 from mlcore import Array
+from mlcore_builtin.estimators._threads import workers_for
 from mlcore_builtin.estimators.neighbours.duplicates import rows_worth_searching
 from mlcore_builtin.estimators.neighbours.planning import Plan, cheapest_plan
 from mlcore_builtin.estimators.neighbours.ranking import Neighbours
 from mlcore_builtin.estimators.neighbours.space import Space
-from mlcore_builtin.estimators.neighbours.workers import spans, workers_for
+from mlcore_builtin.estimators.neighbours.spans import spans
 
 __all__ = ["Neighbours", "search"]
 
@@ -40,7 +41,7 @@ def search(
     wanted = k + leave_out
     asked = train if queries is None else queries
     with workers_for(train.size * len(asked)) as workers:
-        kept = rows_worth_searching(train, wanted)
+        kept = rows_worth_searching(train, wanted, len(asked))
         space = Space(train if len(kept) == len(train) else train[kept], asked, metric, workers)
         plan = planner(space, wanted)
         method = plan.build()

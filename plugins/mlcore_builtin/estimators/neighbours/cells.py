@@ -11,7 +11,9 @@ _BOX_SIDES = 8
 
 def cell_count(rows: int, k: int) -> int:
     """A power of two that leaves each cell several times k rows, or else 1."""
-    most = min(_MOST_CELLS, rows // max(_CELL_ROWS, 4 * k))
+    # Each further round sorts the k rows again, so a large k wants few rounds.
+    least = max(_CELL_ROWS, 4 * k, min(k * _CELL_ROWS // 8, 16 * _CELL_ROWS))
+    most = min(_MOST_CELLS, rows // least)
     return 1 << max(0, most.bit_length() - 1)
 
 

@@ -6,16 +6,18 @@ from mlcore import Array
 
 _SAMPLE = 512
 _COMMON_REPEATS = 2
+_LEAST_QUERIES = 16
 
 
-def rows_worth_searching(train: Array, k: int) -> Array:
+def rows_worth_searching(train: Array, k: int, queries: int) -> Array:
     """Ascending positions that include the first `k` copies of each distinct row."""
     everything = np.arange(len(train))
-    if len(train) <= _SAMPLE:
+    if len(train) <= _SAMPLE or queries < _LEAST_QUERIES:
         return everything
     whole_rows = np.ascontiguousarray(train).view(f"V{train[0].nbytes}").ravel()
-    sample = np.random.default_rng(0).choice(whole_rows, _SAMPLE, replace=False)
-    if _SAMPLE - len(set(sample.tolist())) < _COMMON_REPEATS:
+    size = min(_SAMPLE, len(train) // 16)
+    sample = np.random.default_rng(0).choice(whole_rows, size, replace=False)
+    if size - len(set(sample.tolist())) < _COMMON_REPEATS:
         return everything
     order = whole_rows.argsort(kind="stable")
     first_copy = whole_rows.searchsorted(whole_rows, sorter=order)[order]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlcore import Array
-from mlcore_builtin.estimators.neighbours.differences import Differences, all_costs
+from mlcore_builtin.estimators.neighbours.direct import Direct, differences, products
 from mlcore_builtin.estimators.neighbours.scan import Scan
 from mlcore_builtin.estimators.neighbours.sketch import (
     MOST_ERROR,
@@ -26,9 +26,12 @@ from mlcore_builtin.estimators.neighbours.tree import Tree
 _PRODUCT = 0.01  # One term of a float32 matrix product.
 _DIFFERENCE = 0.25  # One term of a cost from differences.
 _EMBEDDING = 0.4  # One value of an embedded row.
-_FINDING_AXES = 0.8  # For each sampled value and axis, with room to repay it.
+_STORING = 5  # One value of a training row's sketch.
+_FINDING_AXES = 0.5  # For each sampled value and axis, with room to repay it.
 _FINER_TRIAL = 8  # For each value of a finer Manhattan embedding, likewise.
+_SETTING_UP = 6  # For each value, the least that could repay a trial and a method's setup.
 _WORTH_A_TRIAL = 2e6
+_LEAST_PRODUCT = 128
 _TRIAL_ROWS = 2048
 _TRIAL_VALUES = 2**23
 _TRIAL_QUERIES = 32
@@ -50,10 +53,13 @@ class Plan(NamedTuple):
 
 
 def cheapest_plan(space: Space, k: int) -> Plan:
-    per_query = len(space.train) * (2 + space.columns * _DIFFERENCE)
-    plain = Plan(lambda: Scan(space, Differences(space, k)), 0, per_query)
-    too_few = len(space.train) < 2 * _LEAST_TRIAL_ROWS or len(space.queries) < 8
-    if too_few or plain.total(space) < _WORTH_A_TRIAL:
+    rows, queries = len(space.train), len(space.queries)
+    bound, per_pair = differences, 2 + space.columns * _DIFFERENCE
+    if not space.manhattan and queries * space.columns >= _LEAST_PRODUCT:
+        bound, per_pair = products, 1 + space.columns * _PRODUCT * (1 if space.is_bytes else 2)
+    plain = Plan(lambda: Scan(space, Direct(space, k, bound)), 0, rows * per_pair)
+    setting_up = _WORTH_A_TRIAL + (rows + queries) * (100 + _SETTING_UP * space.columns)
+    if rows < 2 * _LEAST_TRIAL_ROWS or plain.total(space) < setting_up:
         return plain
 
     trial = _Trial(space, k, plain)
@@ -80,7 +86,7 @@ class _Trial:
         self.queries = random.choice(
             space.queries, min(_TRIAL_QUERIES, 4 + len(space.queries) // 64)
         )
-        self.costs = np.sort(all_costs(space, self.queries, self.judging), axis=1)
+        self.costs = np.sort(differences(space, self.queries, space.train[self.judging]), axis=1)
         self.dimensions = min(space.columns, _dimensions_filled(space.distances(self.costs)))
 
     def try_tree(self) -> None:
@@ -97,15 +103,16 @@ class _Trial:
         self._judge([Sketcher(single)])
 
         counts = [count for count in _AXES if count < min(0.7 * single.width, len(sample))]
-        finding = _FINDING_AXES * len(sample) * single.width * max(counts, default=math.inf)
+        most = max(counts, default=math.inf)
+        finding = _FINDING_AXES * (len(sample) + 4 * most) * single.width * most
         # Noise, which no few axes hold, seems to fill about a quarter of its columns.
         structured = self.dimensions < 30 + single.width / 8
         if structured and self.slower_than(finding):
             axes = principal_axes(single(sample), counts[-1])
             self._judge([Sketcher(single, axes[:, :count].copy()) for count in counts])
 
-        products = self.rows * len(self.space.queries) * single.width
-        if not self.space.manhattan and self.slower_than(4 * _PRODUCT * products):
+        terms = self.rows * len(self.space.queries) * single.width
+        if not self.space.manhattan and self.slower_than(2 * _PRODUCT * terms):
             self._judge([Sketcher(Embedding(self.space, sample, levels, np.float64))])
 
     def _judge(self, sketchers: list[Sketcher]) -> None:
@@ -124,14 +131,14 @@ class _Trial:
 
     def _sketch_plan(self, sketcher: Sketcher, candidates: float) -> Plan:
         space, k = self.space, self.k
-        products = _PRODUCT * sketcher.width * (1 if sketcher.embedding.dtype is np.float32 else 2)
-        per_row = sketcher.embedding.width * (_EMBEDDING + (sketcher.axes is not None) * products)
-        # Early rounds, with their looser limits, measure more than the final candidates.
-        measuring = (3 * candidates - 2 * k) * (50 + 0.15 * space.row_bytes)
+        product = _PRODUCT * sketcher.width * (1 if sketcher.embedding.dtype is np.float32 else 2)
+        per_row = sketcher.embedding.width * (_EMBEDDING + (sketcher.axes is not None) * product)
+        # Every plan measures k rows. Early rounds, with their looser limits, multiply the others.
+        measuring = 3 * (candidates - k) * (50 + 0.15 * space.row_bytes)
         return Plan(
             lambda: Scan(space, Sketches(space, sketcher, k)),
-            setup=self.rows * (100 + per_row),
-            per_query=per_row + self.rows * (0.2 + products) + measuring,
+            setup=self.rows * (100 + per_row + _STORING * sketcher.width),
+            per_query=per_row + self.rows * (0.2 + product) + measuring,
         )
 
     def slower_than(self, nanoseconds: float) -> bool:

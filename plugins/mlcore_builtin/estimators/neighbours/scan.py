@@ -8,7 +8,7 @@ import numpy as np
 from mlcore import Array
 from mlcore_builtin.estimators.neighbours.ranking import Pairs, Ranking
 from mlcore_builtin.estimators.neighbours.space import Space
-from mlcore_builtin.estimators.neighbours.workers import spans
+from mlcore_builtin.estimators.neighbours.spans import spans
 
 _TABLE_VALUES = 2**19
 _LEAST_TABLE_QUERIES = 64

@@ -8,7 +8,7 @@ import numpy as np
 from mlcore import Array
 from mlcore_builtin.estimators.neighbours.cells import Boxes, cell_count
 from mlcore_builtin.estimators.neighbours.space import Space
-from mlcore_builtin.estimators.neighbours.workers import spans
+from mlcore_builtin.estimators.neighbours.spans import spans
 
 MOST_ERROR = 0.25
 """The rounding margins are proven only while `Sketcher.error` is below this."""

@@ -9,7 +9,8 @@ import numpy as np
 
 import mlcore
 from mlcore import Array
-from mlcore_builtin.estimators.neighbours.workers import Workers, spans
+from mlcore_builtin.estimators._threads import Workers
+from mlcore_builtin.estimators.neighbours.spans import spans
 
 _CACHED_BYTES = 2**19
 # Wider rows could overflow the byte kernels' 32-bit sums.
@@ -43,7 +44,9 @@ class Space:
         """No value is larger in magnitude."""
 
         kernel = _Kernel(_float_gaps if self.manhattan else _float_squares, 8)
-        if high - low < 256 and self.columns <= _MOST_BYTE_COLUMNS and all(map(_is_whole, parts)):
+        fits_bytes = high - low < 256 and self.columns <= _MOST_BYTE_COLUMNS
+        self.is_bytes = fits_bytes and low % 1 == high % 1 == 0 and all(map(_is_whole, parts))
+        if self.is_bytes:
             parts, self.peak = [_as_bytes(part, low) for part in parts], high - low
             kernel = _Kernel(_byte_gaps if self.manhattan else _byte_squares, 1)
             if self.peak <= 1:
@@ -75,12 +78,14 @@ class Space:
 
 # Unlike a BLAS product, NumPy's sum rounds a pair the same whatever is measured beside it.
 def _float_squares(left: Array, right: Array) -> Array:
-    gaps = np.subtract(left, right, dtype=np.float64)
+    gaps = left.astype(np.float64, copy=False)
+    gaps -= right
     return np.asarray(np.square(gaps, out=gaps).sum(axis=1))
 
 
 def _float_gaps(left: Array, right: Array) -> Array:
-    gaps = np.subtract(left, right, dtype=np.float64)
+    gaps = left.astype(np.float64, copy=False)
+    gaps -= right
     return np.asarray(np.abs(gaps, out=gaps).sum(axis=1))
 
 

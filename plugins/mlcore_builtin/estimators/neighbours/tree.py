@@ -6,7 +6,7 @@ from scipy.spatial import KDTree
 from mlcore import Array
 from mlcore_builtin.estimators.neighbours.ranking import MOST_PAIRS, Ranking
 from mlcore_builtin.estimators.neighbours.space import Space
-from mlcore_builtin.estimators.neighbours.workers import spans
+from mlcore_builtin.estimators.neighbours.spans import spans
 
 
 class Tree:

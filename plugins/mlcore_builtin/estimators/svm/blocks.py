@@ -12,7 +12,8 @@ from . import interior_point, memory
 from .kernels import Points
 from .problem import Problem, Solution
 
-_FIRST_SIZE = 192
+_FIRST_SIZE = 768
+_PASSES_A_SIZE = 8
 
 
 def descend(points: Points, problem: Problem, solution: Solution) -> Solution:
@@ -25,7 +26,7 @@ def descend(points: Points, problem: Problem, solution: Solution) -> Solution:
             break
         # Small blocks are cheapest, but only large ones make headway on an ill-conditioned problem.
         visited += size
-        if visited > 2 * len(points):
+        if visited > _PASSES_A_SIZE * len(points):
             size, visited = min(2 * size, memory.MOST_ROWS), 0
         block = _next_block(problem, solution, block, size, rng)
         improved = _solve_block(points, problem, solution, block)

@@ -7,11 +7,11 @@ import numpy as np
 
 import mlcore
 from mlcore import Array
+from mlcore_builtin.estimators._threads import blas_threads_for
 
 from .kernels import Points
 from .newton import NewtonSystem, newton_system
 from .problem import Problem, Solution
-from .threads import threads_for
 
 _MOST_STEPS = 300
 _CLOSE_GAP = 1e-7
@@ -28,7 +28,7 @@ def solve(points: Points, problem: Problem) -> Solution:
     flat = Solution.flat(len(points))
     if problem.total == 0 and problem.violation(flat) <= 0:
         return flat  # Every row fits in the tube. Relative to an objective of 0, no gap is small.
-    with threads_for(len(points) * points.rank**2):
+    with blas_threads_for(len(points) * points.rank**2):
         return _CentralPath(newton_system(points), problem).follow()
 
 

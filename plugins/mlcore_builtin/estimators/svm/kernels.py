@@ -9,10 +9,10 @@ import numpy as np
 
 import mlcore
 from mlcore import Array
+from mlcore_builtin.estimators._threads import blas_threads_for
 
 from . import memory
 from .problem import Solution
-from .threads import threads_for
 
 # Smaller values change nothing, and would lead to slow subnormal arithmetic.
 _LEAST_EXPONENT = -80.0
@@ -137,7 +137,7 @@ class Points:
         if self.kernel.is_linear:
             return np.asarray(self.vectors @ (coef[used] @ support))
         parts = [self.vectors[strip] for strip in memory.strips(len(self), len(used))]
-        with threads_for(len(self) * support.size):
+        with blas_threads_for(len(self) * support.size):
             return np.concatenate([self.kernel(part, support) @ coef[used] for part in parts])
 
     def weights(self, solution: Solution) -> Array:

@@ -1,61 +1,68 @@
 """libsvm's sequential minimal optimisation, as scikit-learn ships it."""
 
+from collections.abc import Callable
 from concurrent.futures import Future, wait
+from functools import partial
 from itertools import count
 from threading import Thread
 from typing import Any
 
 import numpy as np
 
-# `SVC.fit` spends longer on checks than a small pair of classes takes to solve.
+# Private, but `SVC.fit` spends longer on checks than a small pair of classes takes to solve.
 from sklearn.svm import _libsvm
 
 import mlcore
 from mlcore import Array
+from mlcore_builtin.estimators._threads import blas_threads_for
 
 from . import memory
 from .kernels import Points
 from .problem import Problem, Solution
-from .threads import threads_for
 
 _CLASSIFICATION, _REGRESSION = 0, 3
 _CACHE_MEGABYTES = 200
+_FEW_COLUMNS = 10
+_MANY_ROWS = 2048
 
 
-def attempt(points: Points, problem: Problem, iterations: int) -> Solution:
-    """Where libsvm gets to within `iterations`, which also bound how long Ctrl-C waits."""
-    with threads_for(len(points) ** 2 * points.columns):
+def attempt(points: Points, problem: Problem, iterations: int = -1) -> Solution:
+    """Where libsvm gets to within `iterations`; by default, to its own answer."""
+    size, kernel = len(points), points.kernel
+    fit = partial(_fit, problem, max_iter=iterations)
+    # On short rows, libsvm computes the values that it needs sooner than we fill a large table.
+    is_narrow = points.columns <= _FEW_COLUMNS and size > _MANY_ROWS and points.table is None
+    if is_narrow or size > memory.MOST_ROWS:
+        shape = {"gamma": kernel.gamma, "degree": kernel.degree, "coef0": kernel.coef0}
+        rows = np.ascontiguousarray(points.vectors)
+        coef = _interruptibly(partial(fit, rows, kernel=kernel.name, **shape))
+        return Solution(coef, points.values(coef))
+    with blas_threads_for(size**2 * points.columns):
         gram = points.gram()
-        coef = _fit(gram, problem, kernel="precomputed", max_iter=iterations)
-        return Solution(coef, gram @ coef)
+    fit = partial(fit, gram, kernel="precomputed")
+    coef = fit() if iterations > 0 else _interruptibly(fit)
+    # Unlike `@`, this never waits for BLAS's threads.
+    return Solution(coef, np.vecdot(gram, coef))
 
 
-def run_to_end(points: Points, problem: Problem) -> Solution:
-    """libsvm's own answer, for a problem whose optimum depends on the path taken to it."""
-    kernel = points.kernel
+def _interruptibly(fit: Callable[[], Array]) -> Array:
+    """libsvm never looks for Ctrl-C, but a thread that waits for it does."""
     outcome: Future[Array] = Future()
 
     def work() -> None:
         try:
-            if len(points) <= memory.MOST_ROWS:
-                outcome.set_result(_fit(points.gram(), problem, kernel="precomputed"))
-            else:
-                shape = {"gamma": kernel.gamma, "degree": kernel.degree, "coef0": kernel.coef0}
-                rows = np.ascontiguousarray(points.vectors)
-                outcome.set_result(_fit(rows, problem, kernel=kernel.name, **shape))
+            outcome.set_result(fit())
         except Exception as error:
             outcome.set_exception(error)
 
-    # libsvm never looks for Ctrl-C, but a thread that waits for it does.
     Thread(target=work, daemon=True).start()
     for _ in mlcore.progress(count(), "svm seconds"):
         if wait([outcome], timeout=1).done:
             break
-    coef = outcome.result()
-    return Solution(coef, points.values(coef))
+    return outcome.result()
 
 
-def _fit(X: Array, problem: Problem, **options: Any) -> Array:
+def _fit(problem: Problem, X: Array, **options: Any) -> Array:
     if len(problem.signs) == 1:
         # libsvm takes the smaller label as the positive side.
         y = -problem.signs[0]

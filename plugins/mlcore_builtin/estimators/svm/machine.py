@@ -1,17 +1,22 @@
 """What the classifier and the regressor share: parameters, training and decision values."""
 
 from collections.abc import Iterator
-from numbers import Integral, Real
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 import mlcore
 from mlcore import Array
 from mlcore_builtin.estimators._naming import column_names
+from mlcore_builtin.estimators._parameters import (
+    COUNT,
+    Allowed,
+    check_parameters,
+    is_number,
+    one_of,
+)
 
 from .kernels import Kernel, Points
 from .memory import strips
@@ -20,6 +25,17 @@ from .solver import solve
 
 _MOST_FORMULAS = 3
 _MOST_TERMS = 4
+_ALLOWED = {
+    "kernel": one_of("linear", "rbf", "poly", "sigmoid"),
+    "C": Allowed("a number above 0, at most 1e30", lambda C: is_number(C) and 0 < C <= 1e30),
+    "gamma": Allowed(
+        "a number above 0, scale or auto",
+        lambda gamma: gamma > 0 if is_number(gamma) else gamma in ("scale", "auto"),
+    ),
+    "degree": COUNT,
+    "coef0": Allowed("a number", is_number),
+    "epsilon": Allowed("a number, at least 0", lambda epsilon: is_number(epsilon) and epsilon >= 0),
+}
 
 
 class Trained(NamedTuple):
@@ -36,13 +52,6 @@ class SupportVectorMachine(BaseEstimator):
     `columns` names the columns in `describe`.
     """
 
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
-        "kernel": [StrOptions({"linear", "rbf", "poly", "sigmoid"})],
-        "C": [Interval(Real, 0, 1e30, closed="right")],
-        "gamma": [StrOptions({"scale", "auto"}), Interval(Real, 0, None, closed="neither")],
-        "degree": [Interval(Integral, 1, None, closed="left")],
-        "coef0": [Interval(Real, None, None, closed="neither")],
-    }
     support_: Array
     support_vectors_: Array
     dual_coef_: Array
@@ -70,7 +79,7 @@ class SupportVectorMachine(BaseEstimator):
         return Kernel(self.kernel, self.gamma_, self.degree, self.coef0)
 
     def _choose_kernel(self, X: Array) -> None:
-        self._validate_params()
+        check_parameters(self, _ALLOWED)
         self.gamma_ = 1 / X.shape[1] if isinstance(self.gamma, str) else self.gamma
         if self.gamma == "scale" and self.kernel != "linear":
             variance = _variance(X)

@@ -1,11 +1,9 @@
 """Epsilon-insensitive support vector regression."""
 
-from numbers import Real
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import RegressorMixin
-from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mlcore import Array
@@ -16,11 +14,6 @@ from .problem import Problem
 
 class SupportVectorRegressor(RegressorMixin, SupportVectorMachine):
     """The model of `sklearn.svm.SVR`, with the linear kernel by default."""
-
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
-        **SupportVectorMachine._parameter_constraints,
-        "epsilon": [Interval(Real, 0, None, closed="left")],
-    }
 
     def __init__(
         self,

@@ -13,7 +13,10 @@ from .problem import Problem, Solution
 
 _LEAST_SAMPLE = 400
 _SPARE_ROWS = 50
-_LARGE_SET = 3000
+# Past either, computing the kernel by matrix products makes block descent the quicker.
+_MOST_LIBSVM_COLUMNS = 400
+_MOST_LIBSVM_ROWS = 30_000
+_LIBSVM_ITERATIONS_A_ROW = 500
 
 
 def solve(points: Points, problem: Problem, clearance: Array | None = None) -> Solution:
@@ -22,24 +25,21 @@ def solve(points: Points, problem: Problem, clearance: Array | None = None) -> S
     `clearance`, from a similar model, picks the first rows; otherwise they are a sample.
     """
     if not points.kernel.is_convex:
-        return libsvm.run_to_end(points, problem)
+        return libsvm.attempt(points, problem)
     size = len(points)
     solve_exactly = _ExactSolver()
     solution = Solution.flat(size)
     rows = _sample(points) if clearance is None else _near_margin(clearance)
     times_used = np.zeros(size, dtype=int)
-    largest = memory.MOST_ROWS
+    most = _most_rank(points)
     for _ in mlcore.progress(count(), "svm rounds"):
-        if 2 * len(rows) > size and points.rank <= memory.MOST_ROWS:
+        if 2 * len(rows) >= size and points.rank <= most:
             break
         # The worst pair guarantees progress, and that a sample has both classes.
         rows = np.union1d(rows, problem.worst_pair(solution))
         inside, part = points.take(rows), problem.take(rows)
-        if inside.rank > largest:
+        if inside.rank > most:
             return blocks.descend(points, problem, solution)
-        if len(rows) > _LARGE_SET and not points.kernel.is_linear:
-            # A round starts from nothing, so after one this large it is cheaper to go on by blocks.
-            largest = _LARGE_SET
         solved = solve_exactly(inside, part)
         solution = _extend(points, rows, solved)
         # When the worst pair was in the set already, only rounding is left to blame.
@@ -53,8 +53,14 @@ def solve(points: Points, problem: Problem, clearance: Array | None = None) -> S
     return solve_exactly(points, problem)
 
 
+def _most_rank(points: Points) -> int:
+    """The largest set to solve at once. Past the budget, libsvm computes the kernel itself."""
+    suits_libsvm = len(points) <= _MOST_LIBSVM_ROWS and points.columns <= _MOST_LIBSVM_COLUMNS
+    return max(memory.MOST_ROWS, len(points) if suits_libsvm else 0)
+
+
 def _sample(points: Points) -> Array:
-    size = max(_LEAST_SAMPLE, 2 * points.columns, len(points) // 16)
+    size = max(_LEAST_SAMPLE, min(2 * points.columns, len(points) // 5), len(points) // 16)
     return np.arange(0, len(points), max(1, len(points) // min(size, memory.MOST_ROWS // 2)))
 
 
@@ -68,7 +74,7 @@ def _near_margin(clearance: Array) -> Array:
 def _next_rows(points: Points, kept: Array, clearance: Array) -> Array:
     """`kept` and the rows near the margin, thinned to fit the budget while that is worth a try."""
     rows = np.union1d(kept, _near_margin(clearance))
-    most = memory.MOST_ROWS - 2  # The worst pair is still to come.
+    most = _most_rank(points) - 2  # The worst pair is still to come.
     room = most - len(kept)
     if points.take(rows).rank <= most or room < most // 8:
         return rows
@@ -95,6 +101,10 @@ class _ExactSolver:
 
     def __call__(self, points: Points, problem: Problem) -> Solution:
         size = len(points)
+        if points.rank > memory.MOST_ROWS:
+            solution = libsvm.attempt(points, problem, _LIBSVM_ITERATIONS_A_ROW * size)
+            is_solved = problem.is_solved(solution)
+            return solution if is_solved else blocks.descend(points, problem, solution)
         # Costs are rough nanoseconds; a clock would make the answer depend on the machine's load.
         interior_point_cost = 20 * (150_000 + size * (100 + points.rank**2 // 100))
         iterations = min(interior_point_cost, 2 * 10**9) // (2 * size)
