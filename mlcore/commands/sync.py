@@ -10,8 +10,7 @@ def command(*, runs_dir: RunsDir = RUNS) -> int:
         show(f"There are no runs in {runs_dir}.")
         return 0
     with Courier() as courier:
-        courier.send("sync", runs_dir)
-        sent, problem = courier.wait()
+        sent, problem = courier.sync(runs_dir)
     if problem:
         tell(f"Stopped after {sent:,} runs: {problem}")
         return 1

@@ -35,8 +35,7 @@ def command(
     if not store:
         RunStore(runs_dir).find()
         with Courier() as courier:
-            courier.send("sync", runs_dir)
-            _, problem = courier.wait()
+            _, problem = courier.sync(runs_dir)
         if problem:
             raise InputError(f"The MLflow database in {runs_dir} cannot be opened: {problem}")
         # The front page is about language models; this leads straight to the table of runs.

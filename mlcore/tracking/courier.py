@@ -15,7 +15,7 @@ from typing import Literal, Self, TypeAlias
 
 from mlcore.terminal import progress, tell
 
-Action: TypeAlias = Literal["add", "ensure", "open", "close", "attach", "sync"]
+Action: TypeAlias = Literal["add", "ensure", "open", "close", "attach"]
 """The methods of `Mirror`; each takes a path."""
 
 GRACE_SECONDS = 3
@@ -55,6 +55,14 @@ class Courier:
     def send(self, action: Action, path: Path) -> None:
         """Queue work and return at once."""
         self._write([action, str(path)])
+
+    def sync(self, root: Path) -> tuple[int, str | None]:
+        """Send whatever MLflow lacks of a runs folder, and `wait`."""
+        from mlcore.storage.store import RunStore
+
+        for record in RunStore(root).records():
+            self.send("ensure", root / record.id)
+        return self.wait()
 
     def wait(self) -> tuple[int, str | None]:
         """Wait for the queue; return how many runs were sent, and what went wrong if anything."""

@@ -15,7 +15,7 @@ from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
 
 from mlcore.result import Result
 from mlcore.storage.claims import abandoned, claim
-from mlcore.storage.store import RunStore, is_sweep, read
+from mlcore.storage.store import is_sweep, read
 from mlcore.storage.sweeps import Sweep
 from mlcore.tracking import entities
 from mlcore.tracking.database import artifact_uri, open_database, server_uri
@@ -103,10 +103,6 @@ class Mirror:
             self._client.log_artifact(run.info.run_id, str(file))
             return
         self.ensure(file.parent)
-
-    def sync(self, root: Path) -> None:
-        for record in RunStore(root).records():
-            self.ensure(root / record.id)
 
     def settle(self, writer: str) -> None:
         """Finish the runs that a dead writer had begun."""

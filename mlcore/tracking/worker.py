@@ -78,7 +78,7 @@ def _serve(messages: Iterator[tuple[str, Path]]) -> tuple[int, str | None]:
 
 
 def _runs_dir(action: str, path: Path) -> Path:
-    return {"sync": path, "attach": path.parent.parent}.get(action, path.parent)
+    return path.parent.parent if action == "attach" else path.parent
 
 
 if __name__ == "__main__":

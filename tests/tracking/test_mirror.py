@@ -156,3 +156,11 @@ def test_a_sweep_logs_to_a_server_and_survives_its_being_stopped(cli, monkeypatc
         assert [run.info.status for run in runs] == ["FINISHED"] * 3
         assert "result.json" in artifacts(runs[-1], uri=uri)
     assert not Path("runs/mlflow.db").exists()
+
+
+def test_sync_names_a_damaged_run_and_sends_the_others(cli):
+    damaged, _ = mlcore.sweep("k=1,3", "tracking=none")
+    (damaged.dir / "result.json").write_text("{")
+    done = cli("sync")
+    assert damaged.id in done.stderr
+    assert "Sent 1 run;" in done.stdout
