@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from mlcore.dataset import Dataset, Schema
 from mlcore.declaration import Kind
 from mlcore.errors import InputError
+from mlcore.labels import as_number
 
 if TYPE_CHECKING:
     from mlcore.registry import Registry
@@ -82,9 +83,13 @@ class Context:
         task = self.schema.task
         held, needed = ("classes", "numbers")[:: 1 if task == "classification" else -1]
         fitting = [c.name for c in self.registry.components(kind) if task in c.traits.tasks]
+        other = "regression" if task == "classification" else "classification"
+        could_be = all(as_number(label) is not None for label in self.schema.classes)
         return (
             f"{kind}={name} needs a target of {needed}, but {self.schema.target} holds {held}. "
             f"For {task}, choose from: {', '.join(fitting)}."
+            + f" For your own data, task={other} reads it as {needed}."
+            * could_be
         )
 
 

@@ -51,6 +51,9 @@ def giveaway_columns(data: Dataset) -> Iterator[str]:
         for position in np.flatnonzero(absent.any(axis=0) & ~absent.all(axis=0)).tolist():
             by_presence = _explained_by_groups(absent[:, position].astype(np.intp), y, True)
             explained[position] = max(explained[position], by_presence)
+        # In a file sorted by class, so does a sample number or a time.
+        if np.count_nonzero(np.diff(y)) < len(np.unique(y)) <= len(y) / 3:
+            explained[(np.diff(X, axis=0) > 0).all(axis=0)] = 1
     enough = _GIVES_AWAY_CLASS if schema.classes else _GIVES_AWAY_NUMBER
     names = [schema.columns[position] for position in np.flatnonzero(explained >= enough)]
     if names:
@@ -112,7 +115,9 @@ def _explained_by_groups(groups: Array, y: Array, y_is_classes: bool) -> float:
 def _sample(X: Array) -> Array | slice:
     """Rows enough to judge a column by."""
     size = max(_SAMPLE_CELLS // X.shape[1], 200)
-    return np.random.default_rng(0).choice(len(X), size, False) if len(X) > size else slice(None)
+    if len(X) <= size:
+        return slice(None)
+    return np.sort(np.random.default_rng(0).choice(len(X), size, False))
 
 
 def _described(schema: Schema, name: str) -> str:

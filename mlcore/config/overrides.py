@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -99,6 +99,8 @@ class Override:
 
     def _choices(self, annotation: Any, sweeping: bool) -> Iterator[str]:
         text = self.value
+        if _is_literal(text, annotation):
+            return iter([text])
         if choice := _CHOICE.fullmatch(text):
             pieces = iter(_split(choice[1]))
         elif _FUNCTION.fullmatch(text) and (expanded := self._expand(annotation)):
@@ -147,7 +149,14 @@ def _takes_text(annotation: Any) -> bool:
     return any(option in (str, Path) for option in alternatives(annotation))
 
 
+def _is_literal(text: str, annotation: Any) -> bool:
+    """Whether the type lists this very text, which may look like anything: `decimal=,`."""
+    return any(text in get_args(option) for option in alternatives(annotation))
+
+
 def _read(text: str, annotation: Any) -> Any:
+    if _is_literal(text, annotation):
+        return text
     items = item_type(annotation)
     if items is not None and text.startswith("[") and text.endswith("]"):
         return [_read(piece, items) for piece in _split(text[1:-1]) if piece]
@@ -157,7 +166,7 @@ def _read(text: str, annotation: Any) -> Any:
         return None
     declared = [*alternatives(annotation), *(alternatives(items) if items else ())]
     if not any(option in (str, Path) for option in declared):
-        return _typed(text)
+        return None if text == "None" else _typed(text)
     # Text keeps its spelling (`01`, `1e3`, `true`) unless another declared type reads it exactly.
     for option in declared:
         if option in (int, float, bool):

@@ -29,7 +29,12 @@ def check_config(config: Mapping[str, Any], registry: Registry) -> dict[str, Any
     checked["tune"] = check_tune(config.get("tune"), checked, registry)
     checked.update(TOP_LEVEL.check(top, path=""))
     try:
-        json.dumps(checked, allow_nan=False)
+        json.dumps(checked, allow_nan=False, ensure_ascii=False).encode()
+    except UnicodeEncodeError as error:
+        around = error.object[max(error.start - 30, 0) : error.end + 10]
+        raise InputError(
+            f"A path or value is not valid UTF-8, near {around!a}. Rename it."
+        ) from None
     except (TypeError, ValueError) as error:
         raise InputError(
             f"A config holds only finite numbers, text, lists and mappings: {error}"

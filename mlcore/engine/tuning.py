@@ -13,6 +13,7 @@ from mlcore.engine.folds import Folds, Splitting
 from mlcore.engine.predicting import Predicted, predict_fold, predict_splits
 from mlcore.engine.sharing import in_sharing_order, shared_work
 from mlcore.engine.workbench import Workbench
+from mlcore.errors import InputError
 from mlcore.pipeline import Preparation
 from mlcore.registry import Registry
 from mlcore.terminal import progress
@@ -40,6 +41,13 @@ def choose(
     inner = [{**option, "evaluator": config["tune"]["evaluator"]} for _, option in options]
     bench = Workbench(replace(training, is_test=np.zeros(len(training), bool)), registry)
     scores = np.empty(len(options))
+    try:
+        bench.splitting(inner[0])
+    except InputError as error:
+        raise InputError(
+            f"tune.evaluator={inner[0]['evaluator']['name']} cannot split the {len(training):,} "
+            f"training rows; its parameters are set as tune.evaluator.NAME. {error}"
+        ) from None
     for group in in_sharing_order(range(len(inner)), lambda i: shared_work(inner[i], registry)):
         folds = bench.folds(inner[group[0]])
         actual = training.y[folds.splitting.scored[0]]

@@ -31,7 +31,8 @@ def describe(
         lines.append(f"Categories: {listing(schema.categories, _MOST_NAMES)}")
     if left_out:
         reasons = [f"{name} is {reason}" for name, reason in left_out.items()]
-        lines.append(f"Left out: {listing(reasons)} (keep=)")
+        is_guess = set(left_out.values()) != {"dropped"}
+        lines.append(f"Left out: {listing(reasons)}{' (keep=)' * is_guess}")
     if data.has_gaps:
         counts = zip(schema.columns, np.isnan(data.X).sum(axis=0), strict=True)
         gaps = [f"{count:,} in {name}" for name, count in counts if count]

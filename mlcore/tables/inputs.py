@@ -35,6 +35,8 @@ def choose_inputs(table: Table, target: str, options: ColumnOptions) -> Inputs:
         {table.find(column, key) for column in getattr(options, key)}
         for key in ("drop", "keep", "categorical")
     )
+    for name in sorted(drop & keep):
+        raise InputError(f"Column {name} is in both drop and keep. Take it out of one.")
     inputs = Inputs()
     for name in table.columns:
         if name == target:

@@ -112,3 +112,11 @@ def test_the_baseline_is_the_same_at_any_scale_of_the_target():
     plain, huge = (notes("model=ols", data=(X, y * scale)) for scale in (1, 1e200))
     assert "no better than the baseline" in plain
     assert huge == plain
+
+
+def test_a_sample_number_is_named_only_in_a_file_sorted_by_class(frame):
+    def numbered(rows):
+        return rows.assign(sample=np.arange(len(rows)) * 3 + 1000)[["sample", *rows]]
+
+    assert "Column sample gives away" in notes(data=numbered(frame.sort_values("y")))
+    assert notes(data=numbered(frame)) == ""

@@ -7,6 +7,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+import mlcore
 from support import run, sweep
 
 
@@ -60,3 +61,8 @@ def test_inner_folds_keep_the_groups_of_the_outer_ones(outer):
     )
     inner = result.config["tune"]["evaluator"]
     assert (inner["groups"], inner["folds"]) == ("site", 3)
+
+
+def test_too_many_inner_folds_are_blamed_on_the_inner_evaluator():
+    with pytest.raises(mlcore.InputError, match=r"the 112 training rows.*tune\.evaluator\.NAME"):
+        run("tune.k=[1,3]", "tune.evaluator.folds=200")
