@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import mlcore
 from mlcore_builtin.estimators._threads import Workers
 from mlcore_builtin.estimators.neighbours import cells, direct, search
-from mlcore_builtin.estimators.neighbours.direct import Direct, differences, products
+from mlcore_builtin.estimators.neighbours.direct import Direct, precise_enough
 from mlcore_builtin.estimators.neighbours.planning import Plan, cheapest_plan
 from mlcore_builtin.estimators.neighbours.scan import Scan
 from mlcore_builtin.estimators.neighbours.sketch import (
@@ -35,9 +35,17 @@ def sketches(space, k, levels=1, dtype=np.float32, axes=0):
     return Sketches(space, Sketcher(embedding, found), k)
 
 
+def products(space, k, dtype):
+    """Also where they are too loose to be chosen."""
+    if not 2**-30 < space.peak < 2**30:
+        dtype = np.float64
+    return Direct(space, k, None if space.manhattan else dtype)
+
+
 BOUNDS = {
-    "differences": lambda space, k: Direct(space, k, differences),
-    "products": lambda space, k: Direct(space, k, differences if space.manhattan else products),
+    "differences": lambda space, k: Direct(space, k, None),
+    "products": lambda space, k: products(space, k, np.float32),
+    "double products": lambda space, k: products(space, k, np.float64),
     "whole": sketches,
     "double": lambda space, k: sketches(space, k, dtype=np.float64),
     "projected": lambda space, k: sketches(space, k, axes=3),
@@ -173,6 +181,15 @@ def test_huge_and_tiny_values_have_the_neighbours_of_ordinary_ones(power, metric
         distances, rows = find(scaled[:100], scaled[100:], 4, metric, method)
         np.testing.assert_equal(rows, expected, method)
         assert np.isfinite(distances).all()
+
+
+@pytest.mark.parametrize(
+    ("offset", "scale", "dtype"),
+    [(0, 1, np.float32), (1e4, 1, np.float64), (0, 1e20, np.float64), (1e8, 1, None)],
+)
+def test_products_are_used_only_where_rounding_leaves_them_tight(offset, scale, dtype):
+    values = offset + scale * normal(np.random.default_rng(0), (500, 20))
+    assert precise_enough(Space(values, values, "euclidean", Workers())) is dtype
 
 
 def test_a_row_with_many_copies_is_never_its_own_neighbour():

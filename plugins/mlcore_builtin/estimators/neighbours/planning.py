@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlcore import Array
-from mlcore_builtin.estimators.neighbours.direct import Direct, differences, products
+from mlcore_builtin.estimators.neighbours.direct import Direct, differences, precise_enough
 from mlcore_builtin.estimators.neighbours.scan import Scan
 from mlcore_builtin.estimators.neighbours.sketch import (
     MOST_ERROR,
@@ -31,7 +31,9 @@ _FINDING_AXES = 0.5  # For each sampled value and axis, with room to repay it.
 _FINER_TRIAL = 8  # For each value of a finer Manhattan embedding, likewise.
 _SETTING_UP = 6  # For each value, the least that could repay a trial and a method's setup.
 _WORTH_A_TRIAL = 2e6
-_LEAST_PRODUCT = 128
+# Below these, `cdist` is quicker than converting the rows for a product.
+_LEAST_QUERY_VALUES = 128
+_LEAST_PRODUCT_TERMS = 2**19
 _TRIAL_ROWS = 2048
 _TRIAL_VALUES = 2**23
 _TRIAL_QUERIES = 32
@@ -54,10 +56,11 @@ class Plan(NamedTuple):
 
 def cheapest_plan(space: Space, k: int) -> Plan:
     rows, queries = len(space.train), len(space.queries)
-    bound, per_pair = differences, 2 + space.columns * _DIFFERENCE
-    if not space.manhattan and queries * space.columns >= _LEAST_PRODUCT:
-        bound, per_pair = products, 1 + space.columns * _PRODUCT * (1 if space.is_bytes else 2)
-    plain = Plan(lambda: Scan(space, Direct(space, k, bound)), 0, rows * per_pair)
+    worth_products = queries * space.columns >= _LEAST_QUERY_VALUES + _LEAST_PRODUCT_TERMS / rows
+    dtype = precise_enough(space) if worth_products and not space.manhattan else None
+    per_term = _DIFFERENCE if dtype is None else _product_term(dtype)
+    per_query = rows * (1 + space.columns * per_term)
+    plain = Plan(lambda: Scan(space, Direct(space, k, dtype)), 0, per_query)
     setting_up = _WORTH_A_TRIAL + (rows + queries) * (100 + _SETTING_UP * space.columns)
     if rows < 2 * _LEAST_TRIAL_ROWS or plain.total(space) < setting_up:
         return plain
@@ -102,7 +105,7 @@ class _Trial:
         single = Embedding(self.space, sample, levels, np.float32)
         self._judge([Sketcher(single)])
 
-        counts = [count for count in _AXES if count < min(0.7 * single.width, len(sample))]
+        counts = [count for count in _AXES if count < min(0.55 * single.width, len(sample))]
         most = max(counts, default=math.inf)
         finding = _FINDING_AXES * (len(sample) + 4 * most) * single.width * most
         # Noise, which no few axes hold, seems to fill about a quarter of its columns.
@@ -131,7 +134,7 @@ class _Trial:
 
     def _sketch_plan(self, sketcher: Sketcher, candidates: float) -> Plan:
         space, k = self.space, self.k
-        product = _PRODUCT * sketcher.width * (1 if sketcher.embedding.dtype is np.float32 else 2)
+        product = sketcher.width * _product_term(sketcher.embedding.dtype)
         per_row = sketcher.embedding.width * (_EMBEDDING + (sketcher.axes is not None) * product)
         # Every plan measures k rows. Early rounds, with their looser limits, multiply the others.
         measuring = 3 * (candidates - k) * (50 + 0.15 * space.row_bytes)
@@ -147,6 +150,10 @@ class _Trial:
     def _consider(self, plan: Plan) -> None:
         if self.slower_than(plan.total(self.space)):
             self.best = plan
+
+
+def _product_term(dtype: type[np.floating]) -> float:
+    return _PRODUCT * (1 if dtype is np.float32 else 2)
 
 
 def _dimensions_filled(distances: Array) -> float:

@@ -38,15 +38,14 @@ class Space:
         self.workers = workers
         self.columns: int = train.shape[1]
         parts = [train] if queries is train else [train, queries]
-        low = min(float(part.min()) for part in parts)
-        high = max(float(part.max()) for part in parts)
+        blocks = [block for part in parts for block in _blocks(part)]
+        ends = np.array([(block.min(), block.max()) for block in blocks], np.float64)
+        low, high = float(ends.min()), float(ends.max())
         self.peak = max(-low, high)
         """No value is larger in magnitude."""
 
         kernel = _Kernel(_float_gaps if self.manhattan else _float_squares, 8)
-        fits_bytes = high - low < 256 and self.columns <= _MOST_BYTE_COLUMNS
-        self.is_bytes = fits_bytes and low % 1 == high % 1 == 0 and all(map(_is_whole, parts))
-        if self.is_bytes:
+        if high - low < 256 and self.columns <= _MOST_BYTE_COLUMNS and all(map(_is_whole, blocks)):
             parts, self.peak = [_as_bytes(part, low) for part in parts], high - low
             kernel = _Kernel(_byte_gaps if self.manhattan else _byte_squares, 1)
             if self.peak <= 1:
@@ -103,11 +102,13 @@ def _bit_gaps(left: Array, right: Array) -> Array:
     return np.asarray(numkong.hamming(left, right, "uint1"))
 
 
+def _blocks(rows: Array) -> list[Array]:
+    """Pieces that stay in the cache from one pass over them to the next."""
+    return [rows[span] for span in spans(len(rows), _CACHED_BYTES // rows[0].nbytes)]
+
+
 def _is_whole(rows: Array) -> bool:
-    if rows.dtype.kind != "f":
-        return True
-    blocks = (rows[span] for span in spans(len(rows), _CACHED_BYTES // rows[0].nbytes))
-    return all((np.rint(block) == block).all() for block in blocks)
+    return rows.dtype.kind != "f" or bool((np.rint(rows) == rows).all())
 
 
 def _as_bytes(rows: Array, low: float) -> Array:
