@@ -37,6 +37,7 @@ def python_arguments(
         drop: list[str] | None = None,
         keep: list[str] | None = None,
         categorical: list[str] | None = None,
+        missing: list[str] | None = None,
         image_shape: list[int] | None = None,
         deduplicate: bool = False,
     ) -> Dataset:
@@ -45,10 +46,12 @@ def python_arguments(
             "drop": drop,
             "keep": keep,
             "categorical": categorical,
+            "missing": missing,
             "image_shape": image_shape,
             "deduplicate": deduplicate,
         }
-        return to_dataset(data, target, task, **{k: v for k, v in options.items() if v})
+        given = {key: value for key, value in options.items() if value not in (None, False)}
+        return to_dataset(data, target, task, **given)
 
     registry.add(Component("dataset", IN_MEMORY, memory))
     return [Override("dataset", IN_MEMORY), *arguments]
@@ -58,11 +61,12 @@ def _keyword_overrides(values: Mapping[str, Any]) -> Iterator[Override]:
     for key, value in values.items():
         if key in ("tune", "select") and isinstance(value, Mapping):
             yield from (Override.of(*item) for item in flatten(value, f"{key}.").items())
-        elif key in KINDS and not _is_names(value):
+            continue
+        override = Override.of(key, value)
+        if key in KINDS and not _is_names(override.value):
             instead = "Pass arrays or a DataFrame as data=." if key == "dataset" else _OWN_OBJECT
             raise InputError(f"{key}= takes a name. {instead}")
-        else:
-            yield Override.of(key, value)
+        yield override
 
 
 def _is_names(value: Any) -> bool:

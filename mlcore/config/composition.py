@@ -1,6 +1,7 @@
 """Hydra's part: compose the YAML files and registered options that a choice of groups names."""
 
 import re
+import threading
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -26,6 +27,8 @@ from mlcore.config.folders import group_options, refuse_hidden
 from mlcore.declaration import KINDS
 from mlcore.errors import InputError
 from mlcore.registry import Registry
+
+_HYDRA_STATE = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -88,13 +91,7 @@ class Composer:
     @contextmanager
     def hydra(self) -> Iterator[ConfigLoaderImpl]:
         """Lend Hydra's process-wide state to mlcore, and give it back as it was."""
-        Plugins.instance()
-        store, singletons = ConfigStore.instance(), dict(Singleton._instances)
-        options = store.repo
-        try:
-            store.repo = {name: node for name, node in options.items() if "hydra" in name}
-            for singleton in (version.VersionBase, JobRuntime):
-                Singleton._instances.pop(singleton, None)
+        with _HYDRA_STATE, _blank_hydra() as store:
             version.setbase("1.3")
             setup_globals()
             JobRuntime.instance().set("name", "mlcore")
@@ -102,10 +99,6 @@ class Composer:
                 for component in self.registry.components(kind):
                     store.store(component.name, {"name": component.name}, group=kind)
             yield ConfigLoaderImpl(self._search_path())
-        finally:
-            store.repo = options
-            Singleton._instances.clear()
-            Singleton._instances.update(singletons)
 
     def _search_path(self) -> ConfigSearchPathImpl:
         ours, *theirs = self.folders
@@ -116,6 +109,22 @@ class Composer:
             path.append("user", f"file://{folder}")
         path.get_path().append(schema)
         return path
+
+
+@contextmanager
+def _blank_hydra() -> Iterator[ConfigStore]:
+    Plugins.instance()
+    store, singletons = ConfigStore.instance(), dict(Singleton._instances)
+    options = store.repo
+    try:
+        store.repo = {name: node for name, node in options.items() if "hydra" in name}
+        for singleton in (version.VersionBase, JobRuntime):
+            Singleton._instances.pop(singleton, None)
+        yield store
+    finally:
+        store.repo = options
+        Singleton._instances.clear()
+        Singleton._instances.update(singletons)
 
 
 def _summarise(composed: DictConfig) -> Composed:

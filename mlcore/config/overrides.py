@@ -94,7 +94,7 @@ class Override:
         while isinstance(value, list | tuple | range):
             if (annotation := item_type(annotation)) is None:
                 return True
-            value = value[0] if value else None
+            value = next((item for item in value if item is not None), None)
         return False
 
     def _choices(self, annotation: Any, sweeping: bool) -> Iterator[str]:

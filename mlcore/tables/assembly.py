@@ -46,8 +46,7 @@ def file_dataset(
         return {name for column in wanted if (name := find_column(names, column))}
 
     table = without_unnamed_blanks(without_blank_rows(read_table(path, file, Expected(spelled))))
-    if file.missing:
-        table = replace(table, missing=[_by_name(table, item) for item in file.missing])
+    table = _with_gap_words(table, file.missing)
     inputs, schema = _type_columns(table, options)
     parts = [table]
     if test_path:
@@ -57,7 +56,11 @@ def file_dataset(
 
 
 def frame_dataset(
-    frame: Any, target: Any = None, task: Task | None = None, **overrides: Any
+    frame: Any,
+    target: Any = None,
+    task: Task | None = None,
+    missing: Sequence[str] | None = None,
+    **overrides: Any,
 ) -> Dataset:
     """Decide a DataFrame's columns as for a file.
 
@@ -68,8 +71,12 @@ def frame_dataset(
         table, target = _with_target(table, frame, target)
     elif target is not None and target in frame.columns:
         target = list(table.columns)[list(frame.columns).index(target)]
-    options = ColumnOptions(target, task, **overrides)
+    table, options = _with_gap_words(table, missing), ColumnOptions(target, task, **overrides)
     return _assemble([table], *_type_columns(table, options), options.deduplicate)
+
+
+def _with_gap_words(table: Table, words: Sequence[str] | None) -> Table:
+    return table if words is None else replace(table, missing=[_by_name(table, w) for w in words])
 
 
 def _by_name(table: Table, gap_word: str) -> str:

@@ -154,7 +154,6 @@ class TestPresets:
 
 
 def test_pythons_none_is_null_but_stays_a_label():
-    config = run("model=tree", "params.max_depth=None", "take=None").config
-    assert (config["model"]["params"]["max_depth"], config["select"]["take"]) == (None, None)
-    data = range(20), ["None", "some"] * 10
-    assert run("positive=None", data=data).data["classes"] == ["None", "rest"]
+    read = config("model=tree", "params.max_depth=None", "take=None", "positive=None")
+    assert read["model"]["params"]["max_depth"] is None
+    assert (read["select"]["take"], read["select"]["positive"]) == (None, "None")

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import textwrap
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -135,3 +136,28 @@ def test_a_component_takes_data_in_the_same_shapes_as_a_run():
 def test_an_argument_of_the_wrong_sort_is_explained(values, advice):
     with pytest.raises(mlcore.InputError, match=advice):
         run(**values)
+
+
+def test_a_list_may_be_swept_against_none_and_names_come_in_an_array():
+    results = sweep(model=np.array(["stump"]), classes=[None, ["setosa", "virginica"]])
+    assert [result.data["rows"] for result in results] == [150, 100]
+
+
+def test_missing_marks_gaps_in_a_dataframe():
+    frame = load_iris(as_frame=True).frame
+    frame.iloc[::9, 0] = np.nan
+    marked = run(data=frame.fillna(-999), missing=[-999], model="tree", save=True)
+    plain = run(data=frame, model="tree", save=True)
+    assert marked.data["decisions"] == plain.data["decisions"]
+    assert marked.predictions.predicted.tolist() == plain.predictions.predicted.tolist()
+
+
+def test_calls_from_several_threads_do_not_disturb_each_other():
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-4)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            scores = list(pool.map(lambda name: run(model=name).score, ["stump", "rule"] * 8))
+    finally:
+        sys.setswitchinterval(interval)
+    assert scores == [run("model=stump").score, run("model=rule").score] * 8
