@@ -33,7 +33,8 @@ compdef _mlcore mlcore""",
     "fish": r"""function __mlcore_words
     set -l line (commandline -cp)
     mlcore completion fish "line=$line" 2>/dev/null | string match -r '.+'
-    or __fish_complete_path (commandline -ct)
+    # An unknown command gets file names, also after an = sign.
+    or complete -C "__mlcore_files "(commandline -ct)
 end
 complete -c mlcore -f -a '(__mlcore_words)'""",
 }
