@@ -52,14 +52,19 @@ class Override:
 
     def typed(self, annotation: Any) -> str:
         """As a sweep's command line has it, where several values have no brackets."""
-        if self.is_text or not self._holds_several(annotation):
+        if self.is_text or self.is_tuned or not self._holds_several(annotation):
             return str(self)
         return f"{self.key}={spell(_plain(self.value))[1:-1]}"
 
     @property
+    def is_tuned(self) -> bool:
+        """Whether the values are candidates inside each job, which no sweep takes apart."""
+        return self.key.startswith("tune.") and not self.key.startswith("tune.evaluator")
+
+    @property
     def is_sweep(self) -> bool:
         """Whether Hydra's own grammar reads the value as several, or as an interval."""
-        parsed = _parse_with_hydra(self.value) if self.is_text else None
+        parsed = _parse_with_hydra(self.value) if self.is_text and not self.is_tuned else None
         return parsed is not None and bool(parsed.is_sweep_override())
 
     def at_ends(self) -> "Override":

@@ -47,8 +47,6 @@ class Request:
 
     def _annotation(self, key: str) -> Any:
         """The type that some component declares for a key, whichever is chosen."""
-        if key.startswith("tune.") and not key.startswith("tune.evaluator"):
-            return list
         name, registry = key.rpartition(".")[2], self.composer.registry
         owners = [SELECT, *(owner for kind in KINDS for owner in registry.components(kind))]
         return next((o.settings[name].annotation for o in owners if name in o.settings), Any)
@@ -173,8 +171,7 @@ def _glob(override: Override, composer: Composer) -> list[str]:
 
 
 def _axis(position: int, override: Override, place: Place, sweeping: bool) -> _Axis:
-    is_grid = place.path[0] == "tune" and place.path[1] != "evaluator"
-    values = override.values(place.annotation, sweeping and not is_grid)
+    values = override.values(place.annotation, sweeping and not override.is_tuned)
     if len(values) > 1 and override.key in OPERATIONAL:
         raise InputError(f"{override.key} applies to the whole sweep, so it takes one value.")
     return _Axis(position, override.key, place.path, values, override.optional)

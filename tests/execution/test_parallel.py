@@ -140,3 +140,9 @@ def test_hydras_optuna_sweeper_maximises_the_score(cli, launcher):
     (summary,) = Path("runs").glob("*/hydra/optimization_results.yaml")
     assert f"best_value: {best}" in summary.read_text()
     assert len(mlflow_runs()) == 7
+
+
+def test_optuna_leaves_the_values_to_tune_inside_each_trial(cli):
+    sweeper = ("hydra/sweeper=optuna", "hydra.sweeper.n_trials=2", "tracking=none")
+    records = cli.json("-m", "metric=euclidean,manhattan", "tune.k=range(1,4)", *sweeper)
+    assert [record["config"]["tune"]["model.k"] for record in records] == [[1, 2, 3]] * 2
