@@ -1,8 +1,8 @@
 """What an evaluator returns: which rows to train on and which to score."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
 
@@ -48,6 +48,7 @@ class Evaluation:
     """Splits, and how to present them. An evaluator may also return just an iterable of splits."""
 
     splits: Sequence[Split]
+    """Any iterable will do, also of `(train, test)` pairs."""
     description: str = ""
     """For the report: "5 stratified folds"."""
     on_training_rows: bool = False
@@ -58,6 +59,12 @@ class Evaluation:
     """Input columns that the model must not see, such as the one that groups rows."""
     grouped: bool = False
     """Rows come in groups that resemble each other, so only whole folds are independent."""
+
+    def __post_init__(self) -> None:
+        if not self.is_leave_one_out:
+            given: Iterable[Any] = self.splits
+            splits = [split if isinstance(split, Split) else Split(*split) for split in given]
+            object.__setattr__(self, "splits", splits)
 
     @classmethod
     def leave_one_out(cls, rows: int) -> "Evaluation":

@@ -21,7 +21,7 @@ CACHE_BYTES = 512 * 2**20
 
 
 def as_evaluation(built: Any) -> Evaluation:
-    """What an evaluator returned; a split may be a `Split` or a `(train, test)` pair."""
+    """What an evaluator returned: that, its splits alone, or a single one."""
     if isinstance(built, Evaluation):
         return built
     built = [built] if isinstance(built, Split) else built
@@ -30,7 +30,7 @@ def as_evaluation(built: Any) -> Evaluation:
             "an evaluator must return splits, such as splitter.split(data.X, data.y), "
             f"not {built!r}"
         )
-    splits = [split if isinstance(split, Split) else Split(*split) for split in built]
+    splits = list(built)
     return Evaluation(splits, f"{len(splits)} split{'s' if len(splits) > 1 else ''}")
 
 

@@ -82,6 +82,7 @@ def register_datasets(register):
 def register_evaluators(register):
     register(lambda data: KFold(3, shuffle=True, random_state=0).split(data.X), name="three")
     register(lambda: mlcore.Split(range(0, 150, 2), range(1, 150, 2)), name="single")
+    register(lambda data: mlcore.Evaluation(KFold(3).split(data.X), "thirds"), name="described")
     register(lambda: KFold(3), name="splitter")
 """
 
@@ -141,6 +142,10 @@ def test_a_dataset_may_return_what_the_python_api_takes(name):
     result = run(f"dataset={name}", "features=raw")
     assert result.data["columns"] == load_wine().feature_names
     assert result.score == run("dataset=wine", "features=raw").score
+
+
+def test_an_evaluation_takes_a_splitters_pairs():
+    assert [fold["test"] for fold in run("evaluator=described").folds] == [50] * 3
 
 
 def test_an_evaluator_may_return_one_split():
