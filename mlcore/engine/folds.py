@@ -103,9 +103,12 @@ class Fold:
 
 
 class Folds:
-    """The features of each split."""
+    """The features of each split; `reused` says that later jobs will ask for them again."""
 
-    def __init__(self, splitting: Splitting, preparation: Preparation) -> None:
+    def __init__(
+        self, splitting: Splitting, preparation: Preparation, reused: bool = False
+    ) -> None:
+        self._reused = reused
         self.splitting = splitting
         self.preparation = preparation
         self._kept: dict[int, Fold] = {}
@@ -137,7 +140,8 @@ class Folds:
         steps, X, schema = self.preparation.fit(_rows(data.X, split.train), y)
         fold = Fold(X, y, steps.transform(_rows(data.X, split.test)), schema)
         size = fold.X_train.nbytes + fold.X_test.nbytes
-        if size <= self._room:
+        # The checks look at the first fold again.
+        if size <= self._room and (self._reused or index == 0):
             self._kept[index] = fold
             self._room -= size
         return fold

@@ -39,7 +39,9 @@ def choose(
     """
     options = candidates(config, registry)
     inner = [{**option, "evaluator": config["tune"]["evaluator"]} for _, option in options]
-    bench = Workbench(replace(training, is_test=np.zeros(len(training), bool)), registry)
+    groups = in_sharing_order(range(len(inner)), lambda i: shared_work(inner[i], registry))
+    without_parts = replace(training, is_test=np.zeros(len(training), bool))
+    bench = Workbench(without_parts, registry, len(groups))
     scores = np.empty(len(options))
     try:
         bench.splitting(inner[0])
@@ -48,7 +50,7 @@ def choose(
             f"tune.evaluator={inner[0]['evaluator']['name']} cannot split the {len(training):,} "
             f"training rows; its parameters are set as tune.evaluator.NAME. {error}"
         ) from None
-    for group in in_sharing_order(range(len(inner)), lambda i: shared_work(inner[i], registry)):
+    for group in groups:
         folds = bench.folds(inner[group[0]])
         actual = training.y[folds.splitting.scored[0]]
         predictions = predict_splits(folds, [inner[i]["model"] for i in group])

@@ -13,7 +13,8 @@ from mlcore.registry import Registry
 class Workbench:
     """Holds one splitting of one dataset and one set of folds, so memory stays flat in a sweep."""
 
-    def __init__(self, data: Dataset, registry: Registry) -> None:
+    def __init__(self, data: Dataset, registry: Registry, batches: int = 1) -> None:
+        self._reused = batches > 1
         self.data = data
         self.registry = registry
         self._splitting: dict[str, Splitting] = {}
@@ -33,5 +34,5 @@ class Workbench:
             [preparation.features, preparation.encodes, preparation.context.scale_matters]
         )
         if key not in self._folds:
-            self._folds = {key: Folds(splitting, preparation)}
+            self._folds = {key: Folds(splitting, preparation, self._reused)}
         return self._folds[key]
