@@ -8,6 +8,8 @@ from typing import Any
 
 from mlcore.comparison import Comparison, compare_results
 from mlcore.comparison.gathering import Reference, gather
+from mlcore.config.composition import Composer
+from mlcore.config.folders import config_folders, yaml_options
 from mlcore.config.planning import plan, read_request
 from mlcore.context import Context
 from mlcore.conversion import to_dataset
@@ -87,7 +89,10 @@ def component(
     if kind not in KINDS:
         raise InputError(f"{kind!r} is no kind of component. {suggest(kind, KINDS)}")
     registry = load_plugins().registry
-    found = registry.get(kind, name)
+    folders, choice = config_folders(), {"name": name}
+    if name in yaml_options(kind, folders):
+        choice = Composer(registry, folders).compose({kind: name}).config[kind]
+    found = registry.get(kind, choice["name"])
     described = {
         field.name: parameters.pop(field.name)
         for field in fields(Schema)
@@ -98,7 +103,7 @@ def component(
     if "data" in found.arguments and data is None:
         raise InputError(f"{kind} {name} needs rows to work on: pass data=(X, y).")
     context = Context(registry, seed, replace(schema, **described))
-    built = context.build(kind, {"name": name, **parameters}, data)
+    built = context.build(kind, choice | parameters, data)
     if kind == "dataset":
         return as_dataset(built, context)
     return as_evaluation(built) if kind == "evaluator" else built

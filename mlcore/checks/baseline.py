@@ -33,8 +33,8 @@ def check_score(data: Dataset, splits: Evaluation, result: Result) -> list[str]:
         return []
     beyond = ", beyond chance" if score > baseline + 1e-9 else ""
     return [
-        f"The {result.headline} of {score:.3f} is no better than the baseline{beyond}: always "
-        f"guessing {guess} (model=baseline) gets {baseline:.3f}. Check the target, or try "
+        f"The {result.headline} of {score:z.3f} is no better than the baseline{beyond}: always "
+        f"guessing {guess} (model=baseline) gets {baseline:z.3f}. Check the target, or try "
         "another model= or features=."
     ]
 

@@ -19,7 +19,6 @@ from mlcore.terminal import show, table
 
 RunsDir = Annotated[Path, "where the runs are"]
 Output = Annotated[Literal["text", "json"], "how to print"]
-Tracking = Annotated[Literal["mlflow", "none"], "whether to log to MLflow"]
 RUNS = Path("runs")
 
 

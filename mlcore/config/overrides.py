@@ -76,6 +76,9 @@ class Override:
             return replace(self, value=str(parsed.value().start))
         return self
 
+    def needs_a_sweep(self) -> InputError:
+        return InputError(f"{self} gives several values. Give one, or run a sweep with mlcore -m.")
+
     def values(self, annotation: Any, sweeping: bool) -> list[Any]:
         """Every value that this override gives a key of the declared type."""
         if self.is_text:
@@ -120,7 +123,7 @@ class Override:
         if sweeping:
             return pieces
         if item_type(annotation) is None:
-            raise InputError(f"{self} gives several values. Add -m to run a sweep over them.")
+            raise self.needs_a_sweep()
         return iter([f"[{','.join(islice(pieces, MOST_JOBS + 1))}]"])
 
     def _expand(self, annotation: Any) -> Iterator[str] | None:

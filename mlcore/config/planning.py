@@ -148,7 +148,7 @@ def _options(override: Override, composer: Composer, sweeping: bool) -> list[str
     if override.is_text and override.value.startswith("glob("):
         return _glob(override, composer)
     if not sweeping and len(override.values(str, sweeping=True)) > 1:
-        raise InputError(f"{override} gives several values. Add -m to run a sweep over them.")
+        raise override.needs_a_sweep()
     return [str(option) for option in override.values(str, sweeping=True)]
 
 

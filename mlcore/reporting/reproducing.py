@@ -14,7 +14,7 @@ from mlcore.memory import IN_MEMORY, python_arguments
 from mlcore.pages.blocks import Block, Code
 from mlcore.registry import Registry
 from mlcore.result import Result
-from mlcore.spelling import quoted, spell
+from mlcore.spelling import flatten, quoted, spell
 from mlcore.storage.sweeps import Sweep
 
 _FROM_PYTHON = f"dataset={IN_MEMORY}"
@@ -59,9 +59,15 @@ def _run_arguments(config: Mapping[str, Any], registry: Registry) -> list[str] |
             (job,) = plan(read_request(arguments, registry))
         except InputError:
             continue
-        if all(job.config[key] == config[key] for key in config.keys() - {*OPERATIONAL}):
+        if _decisive(job.config) == _decisive(config):
             return arguments
     return None
+
+
+def _decisive(config: Mapping[str, Any]) -> dict[str, Any]:
+    """The values that decide a result: tuning replaces those of the parameters that it chooses."""
+    idle = {*OPERATIONAL, *(config["tune"] or ())}
+    return {key: value for key, value in flatten(config).items() if key not in idle}
 
 
 def _with_memory(registry: Registry, arguments: Sequence[str]) -> Registry:
@@ -77,6 +83,8 @@ def _spell_config(config: Mapping[str, Any], registry: Registry, in_full: bool) 
         if name := config[section].get("name"):
             yield f"{section}={name}"
         for key, value in config[section].items():
+            if f"{section}.{key}" in (config["tune"] or {}):
+                continue
             if key in owner.settings and (in_full or not _is_default(owner, key, value)):
                 text = _typed(value, owner.settings[key].annotation)
                 yield f"{section}.{key}={text}" if in_full else f"{key}={text}"

@@ -33,8 +33,8 @@ THROUGH_THE_COMMAND = {
     "ui": "There are no runs",
 }
 THROUGH_PYTHON = {
-    "k=1,3": "Add -m",
-    "model=knn,svm": "Add -m",
+    "k=1,3": "mlcore -m",
+    "model=knn,svm": "mlcore -m",
     "k=2.5": "whole number",
     "k=true": "whole number",
     "k=": "whole number",

@@ -49,6 +49,11 @@ def test_a_component_is_a_plain_estimator():
     assert list(cross_val_score(ours, X, y)) == list(cross_val_score(KNeighborsClassifier(4), X, y))
 
 
+def test_a_variant_from_a_config_file_is_a_component_too():
+    forest = mlcore.component("model", "forest", task="regression", seed=3)
+    assert (type(forest).__name__, forest.random_state) == ("RandomForestRegressor", 3)
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [

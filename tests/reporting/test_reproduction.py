@@ -60,6 +60,15 @@ def test_defaults_that_a_local_config_changes_are_spelled_out():
     assert_reproduced(run("k=5"))
 
 
+def test_a_tuned_parameter_that_a_file_also_sets_is_left_to_the_tuning():
+    Path("conf/model").mkdir(parents=True)
+    Path("conf/model/wide.yaml").write_text("name: knn\nk: 25\n")
+    result = run("model=wide", "tune.k=[1,3]")
+    (again,) = paste(offered()[0])
+    assert "tune.model.k" in offered()[0]
+    assert (again.tuned, again.metrics) == (result.tuned, result.metrics)
+
+
 @pytest.mark.parametrize(
     ("overrides", "values"),
     [
