@@ -31,7 +31,7 @@ def measure(module: str, row: Row, folders: Folders) -> list[str]:
 
     targets = {}
     if row.ratio:
-        targets[f"{row.ratio:g}x"] = ratio >= row.ratio
+        targets[_speed(row.ratio, "g")] = ratio >= row.ratio
     if row.seconds:
         targets[f"under {row.seconds:g} s"] = ours.seconds <= row.seconds
     if row.megabytes:
@@ -45,12 +45,16 @@ def measure(module: str, row: Row, folders: Folders) -> list[str]:
         row.name,
         f"{ours.seconds:.3g} s",
         ", ".join(f"{name} {peer.seconds:.3g} s" for name, peer in peers.items()),
-        f"{ratio:,.1f}x" if peers else "",
+        _speed(ratio, ",.2f" if ratio < 2 else ",.1f") if peers else "",
         ", ".join(targets),
         ("yes" if all(targets.values()) else "NO") if targets else "",
         f"{megabytes:,.0f} MB",
         outputs,
     ]
+
+
+def _speed(ratio: float, form: str) -> str:
+    return f"{ratio:{form}}x" if ratio >= 1 else f"{1 / ratio:{form}}x the time"
 
 
 def main() -> int:

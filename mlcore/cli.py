@@ -12,13 +12,13 @@ from collections.abc import Sequence
 from mlcore.commands import COMMANDS
 from mlcore.errors import InputError, suggest
 from mlcore.interrupts import INTERRUPTED, exit_if_interrupt_is_ignored
+from mlcore.startup import collect_garbage_rarely
 from mlcore.terminal import tell
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 a run failed, 2 wrong configuration or input, 130 interrupted."""
-    # Imports make many objects and no garbage; rarer collections make them 40% quicker.
-    gc.set_threshold(200_000, 20, 100)
+    collect_garbage_rarely()
     exit_if_interrupt_is_ignored()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # As on standard error, a label that the terminal cannot show is spelled out.

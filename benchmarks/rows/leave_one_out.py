@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 import mlcore
 from benchmarks import Contest, Folders, Row
@@ -11,8 +12,6 @@ from mlcore import Array
 
 
 def _contest(name: str, peer: Any, X: Array, y: Array, agree: Any) -> Contest:
-    from sklearn.model_selection import LeaveOneOut, cross_val_predict
-
     return Contest(
         partial(mlcore.component("model", name).leave_one_out, X, y),
         {"cross_val_predict": partial(cross_val_predict, peer, X, y, cv=LeaveOneOut())},
@@ -30,8 +29,13 @@ def stump(_: Folders) -> Contest:
     from sklearn.tree import DecisionTreeClassifier
 
     X, y = _linear(2_000)
-    # The tree picks its split by impurity and the stump by accuracy, so their answers differ.
-    return _contest("stump", DecisionTreeClassifier(max_depth=1), X, y > 0, agree=None)
+
+    def agree(ours: Array, _: Array) -> bool:
+        """The tree splits by impurity and the stump by accuracy, so check the stump's own loop."""
+        model = mlcore.component("model", "stump")
+        return np.array_equal(ours, cross_val_predict(model, X, y > 0, cv=LeaveOneOut()))
+
+    return _contest("stump", DecisionTreeClassifier(max_depth=1), X, y > 0, agree)
 
 
 def ols(_: Folders) -> Contest:

@@ -14,6 +14,7 @@ from mlcore.engine.outcome import Outcome, failure
 from mlcore.execution.remote import pack, run_remotely
 from mlcore.execution.scheduling import Batch
 from mlcore.registry import Registry
+from mlcore.startup import collect_garbage_rarely
 
 
 def run_in_processes(
@@ -62,6 +63,7 @@ def _run(
 
 def _serve(driver: int) -> None:
     """Leave the terminal and Ctrl-C to the driver, and do not outlive it."""
+    collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr
     os.environ["TQDM_DISABLE"] = "1"

@@ -12,6 +12,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import BinaryIO
 
+from mlcore.startup import collect_garbage_rarely
 from mlcore.tracking.courier import GRACE_SECONDS
 
 _Message = list[str] | None
@@ -23,12 +24,10 @@ def main() -> None:
     queue: SimpleQueue[_Message] = SimpleQueue()
     gone = threading.Event()
     threading.Thread(target=_listen, args=(queue, gone), daemon=True).start()
-    # Collecting garbage during imports only costs time.
-    gc.disable()
+    collect_garbage_rarely()
     from mlcore.tracking import mirror  # noqa: F401
 
     gc.freeze()
-    gc.enable()
     while True:
         answer = _serve(_until_pause(queue, answers))
         if gone.is_set():
