@@ -168,3 +168,19 @@ def test_ctrl_c_stops_a_fit_that_would_take_many_minutes(kernel):
             assert child.communicate(timeout=30)[0] == "stopped\n"
         finally:
             child.kill()
+
+
+def test_a_left_out_refit_starts_from_every_support_vector(monkeypatch):
+    random = np.random.default_rng(0)
+    y = np.arange(3000) % 2
+    X = (random.normal(size=(3000, 80)) + 0.7 * y[:, None]) * np.geomspace(1, 1000, 80)
+    starts, solve = [], leave_one_out.solve
+
+    def watched(points, problem, clearance=None):
+        if clearance is not None:
+            starts.append(np.count_nonzero(clearance <= 0))
+        return solve(points, problem, clearance)
+
+    monkeypatch.setattr(leave_one_out, "solve", watched)
+    mlcore.component("model", "svm").leave_one_out(X, y)
+    assert min(starts) >= len(starts) - 1 > 10

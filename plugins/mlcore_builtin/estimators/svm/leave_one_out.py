@@ -19,9 +19,10 @@ def wins_when_left_out(kernel: Kernel, X: Array, problem: Problem) -> Array:
     points = Points.of(kernel, X).tabulated()
     values = solve(points, problem).values
     ends = [problem.clearance(values, end) for end in problem.best_intercepts(values)]
-    clearance = np.minimum(*ends)
+    # Support vectors lie on the margin only to within the tolerance, and refits start from them.
+    clearance = np.minimum(*ends) - 4 * problem.tolerance
     # A row beyond the margin changes nothing by leaving, and one on the wrong side stays there.
-    is_right = clearance > 4 * problem.tolerance
+    is_right = clearance > 0
     is_wrong = (clearance < -1 - _DOUBT) | np.isin(signs, _lone_signs(signs))
     positive: Array = (signs > 0) ^ is_wrong
     for row in mlcore.progress(np.flatnonzero(~is_right & ~is_wrong).tolist(), "svm refits"):
