@@ -94,7 +94,7 @@ def test_noise_is_no_better_than_what_the_baseline_really_scores(frame, evaluato
     frame["y"] = frame.pop("a") if task == "regression" else frame.pop("a") > 0.5
     common = [f"evaluator={evaluator}"]
     baseline = mlcore.run(*common, "model=baseline", "tracking=none", data=frame).score
-    assert f"(model=baseline) gets {baseline:.3f}" in notes(*common, data=frame)
+    assert f"(model=baseline) gets {baseline:z.3f}" in notes(*common, data=frame)
 
 
 def test_a_test_class_that_was_never_trained_on_is_named(frame):

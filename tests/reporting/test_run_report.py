@@ -106,7 +106,7 @@ def test_a_learning_curve_is_plotted_from_the_folds():
 
 
 def test_a_tuned_run_shows_its_choices_and_draws_the_chosen_model():
-    result = run("dataset=gaussians", "means=[[0,0],[1,1]]", "k=1", "tune.k=[15,31]")
+    result = run("dataset=gaussians", "means=[[0,0],[1,1]]", "tune.k=[15,31]")
     report = Report()
     assert report.rows("Each split")[0][-1] == f"model.k={result.tuned[0]['model.k']}"
     assert report.having("Decision regions")
