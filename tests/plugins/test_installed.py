@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -136,3 +138,17 @@ def test_the_example_plugin_passes_its_tests_and_works_through_the_command(clean
     assert digits["metrics"]["accuracy"] > 0.95
     assert digits["versions"]["mlcore-example"] == "0.1.0"
     assert len(Path("runs/journal.csv").read_text().splitlines()) == 1 + 5
+
+
+def test_an_unsupported_python_is_named_before_any_dependency_is_sought():
+    project = (ROOT / "pyproject.toml").read_text()
+    Path("pyproject.toml").write_text(
+        re.sub('requires-python = ".*"', 'requires-python = "<3"', project)
+    )
+    for name in ("hatch_build.py", "README.md"):
+        shutil.copy(ROOT / name, name)
+    done = subprocess.run(
+        [sys.executable, "-m", "pip", "install", "--dry-run", "."], capture_output=True, text=True
+    )
+    assert done.returncode != 0
+    assert "mlcore requires Python <3, not 3." in done.stderr
