@@ -48,6 +48,10 @@ class Schema:
             return int(position)
         raise InputError(f"{key}: there is no column {text!r}. {suggest(text, self.columns)}")
 
+    def labels(self, y: Array) -> Array:
+        """Positions in `classes` as their texts; numbers as they are."""
+        return np.array(self.classes, dtype=object)[y] if self.classes else y
+
     def class_index(self, label: str, key: str = "label") -> int:
         """Find a class by its text; `key` names it in errors."""
         if label not in self.classes:
@@ -101,7 +105,7 @@ class Dataset:
 
     def labels(self, y: Array) -> Array:
         """Targets or predictions as the user knows them: label texts, or the numbers."""
-        return np.array(self.schema.classes, dtype=object)[y] if self.schema.classes else y
+        return self.schema.labels(y)
 
     def take(self, keep: Array) -> Self:
         """The rows chosen by a mask or by positions, with the schema unchanged."""

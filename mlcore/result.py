@@ -96,6 +96,13 @@ class Result:
         return run_html(self)
 
 
+def plain_json(record: dict[str, Any]) -> dict[str, Any]:
+    """Only values that JSON has: lists for arrays, and None for NaN and infinity."""
+    text = json.dumps(record, default=lambda value: value.tolist())
+    plain: dict[str, Any] = json.loads(text, parse_constant=lambda _: None)
+    return plain
+
+
 def read_record(path: Path) -> dict[str, Any]:
     """Read a stored JSON file, refusing one from a later release."""
     try:

@@ -1,7 +1,6 @@
 """Predict every split, through a model's shortcuts where they are exact, else by the plain loop."""
 
 import copy
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -13,6 +12,7 @@ from mlcore.engine.folds import Fold, Folds
 from mlcore.errors import InputError
 from mlcore.pipeline import as_predictions
 from mlcore.protocols import DescribesItself, LeavesOneOut, LeavesOneOutVariants, PredictsVariants
+from mlcore.result import plain_json
 from mlcore.terminal import progress
 
 ModelConfigs = Sequence[Mapping[str, Any]]
@@ -150,7 +150,4 @@ def _learned(model: Any) -> dict[str, Any]:
         described = {"coef": model.coef_, "intercept": model.intercept_}
     else:
         return {}
-    # The round trip leaves plain values: lists for arrays, and null for NaN, which JSON lacks.
-    text = json.dumps(described, default=lambda value: value.tolist())
-    plain: dict[str, Any] = json.loads(text, parse_constant=lambda _: None)
-    return plain
+    return plain_json(described)

@@ -22,7 +22,7 @@ from mlcore.pages.blocks import Page
 from mlcore.pages.text import as_text
 from mlcore.plugins import load_plugins
 from mlcore.registry import Registry
-from mlcore.result import FORMAT_VERSION
+from mlcore.result import FORMAT_VERSION, plain_json
 from mlcore.storage.files import replace_text
 from mlcore.terminal import printable
 
@@ -41,8 +41,7 @@ class Exploration(Findings):
         return {"format_version": FORMAT_VERSION, **figures}
 
     def to_json(self) -> str:
-        # The round trip turns a figure that overflowed into null, as JSON has no infinity.
-        return json.dumps(json.loads(json.dumps(self.to_dict()), parse_constant=lambda _: None))
+        return json.dumps(plain_json(self.to_dict()))
 
     def save(self, path: str | os.PathLike[str] = "explore.html") -> Path:
         """Write the HTML page. Only an earlier page of `explore` is ever replaced."""

@@ -69,9 +69,7 @@ def _sweep_of(results: Sequence[Result]) -> Sweep:
     ids = {result.id for result in results}
     folders = {result.dir.parent for result in results if result.dir}
     for store in map(RunStore, folders):
-        for name in reversed(store.ids()):
-            if (store.root / name / "sweep.json").is_file():
-                sweep = Sweep.read(store.root / name)
-                if {job["id"] for job in sweep.jobs} == ids:
-                    return sweep
+        for sweep in store.sweeps():
+            if {job["id"] for job in sweep.jobs} == ids:
+                return sweep
     raise InputError("A report is of one run or one whole sweep; mlcore.compare takes any runs.")

@@ -54,4 +54,4 @@ def predict_rows(pipeline: FittedPipeline, data: Any, options: FileOptions) -> A
         tell(note)
     blocks = (X[start : start + _BLOCK_ROWS] for start in range(0, len(X), _BLOCK_ROWS))
     predicted = np.concatenate([pipeline.predict(block) for block in blocks])
-    return np.array(schema.classes, dtype=object)[predicted] if schema.classes else predicted
+    return schema.labels(predicted)

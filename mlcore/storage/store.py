@@ -76,10 +76,14 @@ class RunStore:
             raise InputError(f"{found.id} is a sweep. Name one of its runs{example}.")
         return found
 
+    def sweeps(self) -> Iterator[Sweep]:
+        """Newest first, each read only when it is reached."""
+        folders = (self.root / name for name in reversed(self.ids()))
+        return map(Sweep.read, filter(is_sweep, folders))
+
     def latest_sweep(self) -> Sweep:
-        for name in reversed(self.ids()):
-            if is_sweep(self.root / name):
-                return Sweep.read(self.root / name)
+        if latest := next(self.sweeps(), None):
+            return latest
         raise InputError(f"There is no sweep in {self.root}. Run one with -m, or name runs by id.")
 
     def records(self, prefix: str = "") -> Iterator[Result | Sweep]:
