@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
 
@@ -16,6 +16,11 @@ from mlcore.labels import encode_labels
 
 Array: TypeAlias = NDArray[Any]
 Task: TypeAlias = Literal["classification", "regression"]
+
+_FINGERPRINTED = (
+    *("task", "columns", "classes", "target", "positive", "categories"),
+    *("image_shape", "image_scale", "mixed_units"),
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,14 @@ class Schema:
     """The span of a pixel when the format fixes it: 256 for 8-bit images."""
     mixed_units: bool = False
     """Whether columns differ in unit, so that distances need scaling."""
+
+    def identity(self) -> dict[str, Any]:
+        """The fields that a fingerprint covers.
+
+        Stored runs are matched by fingerprint, so these names and their order never change. A new
+        field joins only where it differs from its default.
+        """
+        return {name: getattr(self, name) for name in _FINGERPRINTED}
 
     def column_index(self, column: str | int, key: str = "column") -> int:
         """Find a column by name or by position (`406` or `x406`); `key` names it in errors."""
@@ -94,7 +107,7 @@ class Dataset:
     @cached_property
     def fingerprint(self) -> str:
         """A digest of everything here that can change a result."""
-        digest = hashlib.sha256(json.dumps([asdict(self.schema), self.X.dtype.str]).encode())
+        digest = hashlib.sha256(json.dumps([self.schema.identity(), self.X.dtype.str]).encode())
         for array in (self.X, self.y, self.rows, self.is_test):
             digest.update(np.ascontiguousarray(array).data)
         # Unused columns count because an evaluator may group rows by them.

@@ -9,8 +9,7 @@ from typing import Any, Literal, Self
 from mlcore.errors import InputError
 from mlcore.predictions import Predictions
 from mlcore.spelling import spell
-
-FORMAT_VERSION = 1
+from mlcore.storage.formats import FORMAT_VERSION, known_fields, read_record
 
 
 @dataclass(eq=False, repr=False)
@@ -83,7 +82,7 @@ class Result:
     @classmethod
     def read(cls, folder: Path) -> Self:
         """Open a stored run, wherever its folder now is."""
-        record = read_record(folder / "result.json")
+        record = known_fields(read_record(folder / "result.json", {}), cls)
         return cls(**{**record, "dir": folder})
 
     def __repr__(self) -> str:
@@ -101,15 +100,3 @@ def plain_json(record: dict[str, Any]) -> dict[str, Any]:
     text = json.dumps(record, default=lambda value: value.tolist())
     plain: dict[str, Any] = json.loads(text, parse_constant=lambda _: None)
     return plain
-
-
-def read_record(path: Path) -> dict[str, Any]:
-    """Read a stored JSON file, refusing one from a later release."""
-    try:
-        record: dict[str, Any] = json.loads(path.read_bytes())
-        version = record.pop("format_version")
-    except (OSError, ValueError, KeyError, AttributeError, TypeError) as error:
-        raise InputError(f"{path} cannot be read: {error}") from None
-    if version != FORMAT_VERSION:
-        raise InputError(f"{path} has format version {version}; upgrade mlcore to open it.")
-    return record

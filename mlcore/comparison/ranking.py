@@ -16,7 +16,8 @@ from mlcore.comparison.pairing import same_rows, why_apart
 from mlcore.comparison.statistics import holm
 from mlcore.dataset import Array
 from mlcore.errors import InputError, listing
-from mlcore.result import FORMAT_VERSION, Result
+from mlcore.result import Result
+from mlcore.storage.formats import FORMAT_VERSION
 
 LEVEL = 0.05
 Verdict = Literal["best", "tied", "unclear", "worse", "mixed", "untested"]

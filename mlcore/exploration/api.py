@@ -22,8 +22,9 @@ from mlcore.pages.blocks import Page
 from mlcore.pages.text import as_text
 from mlcore.plugins import load_plugins
 from mlcore.registry import Registry
-from mlcore.result import FORMAT_VERSION, plain_json
+from mlcore.result import plain_json
 from mlcore.storage.files import replace_text
+from mlcore.storage.formats import FORMAT_VERSION
 from mlcore.terminal import printable
 
 _OPTIONS = Component("explore", "explore", Options)

@@ -11,9 +11,9 @@ from mlcore.pipeline import FittedPipeline
 from mlcore.registry import Registry
 from mlcore.saving.trust import require_trusted
 from mlcore.storage.files import durable
+from mlcore.storage.formats import FORMAT_VERSION, read_record
 
 FOLDER = "model"
-FORMAT_VERSION = 1
 _DESCRIPTION, _STEPS = "model.json", "steps.skops"
 
 
@@ -44,11 +44,7 @@ def load_model(model_folder: Path, registry: Registry) -> FittedPipeline:
     import skops.io
 
     try:
-        version = json.loads((model_folder / _DESCRIPTION).read_bytes())["format_version"]
-        if version != FORMAT_VERSION:
-            raise InputError(
-                f"{model_folder} has format version {version}; upgrade mlcore to open it."
-            )
+        read_record(model_folder / _DESCRIPTION, {})
         # Read once, so that what is loaded is what was checked.
         steps = (model_folder / _STEPS).read_bytes()
         names = skops.io.get_untrusted_types(data=steps)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from mlcore.result import FORMAT_VERSION, Result, read_record
+from mlcore.result import Result
 from mlcore.storage.files import replace_text
+from mlcore.storage.formats import FORMAT_VERSION, known_fields, read_record
 
 
 @dataclass(eq=False)
@@ -41,4 +42,5 @@ class Sweep:
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        return cls(dir=folder, **read_record(folder / "sweep.json"))
+        record = known_fields(read_record(folder / "sweep.json", {}), cls)
+        return cls(**{**record, "dir": folder})

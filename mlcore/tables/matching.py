@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +30,10 @@ class TableSchema(Schema):
     has_header: bool = True
     decimal: str | None = None
     missing: tuple[str, ...] | None = None
+
+    def identity(self) -> dict[str, Any]:
+        names = ("layout", "has_header", "decimal", "missing")
+        return super().identity() | {name: getattr(self, name) for name in names}
 
 
 def read_like(path: Path, options: FileOptions, schema: TableSchema) -> Table:
