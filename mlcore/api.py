@@ -4,27 +4,30 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from mlcore.comparison import Comparison, compare_results
 from mlcore.comparison.gathering import Reference, gather
+from mlcore.components.context import Context
+from mlcore.components.discovery import load_plugins
 from mlcore.config.composition import Composer
 from mlcore.config.folders import config_folders, yaml_options
+from mlcore.config.from_python import python_arguments
 from mlcore.config.planning import plan, read_request
-from mlcore.context import Context
-from mlcore.conversion import to_dataset
+from mlcore.data.conversion import to_dataset
+from mlcore.data.in_memory import register_data
+from mlcore.data.loading import as_dataset
 from mlcore.dataset import Schema
-from mlcore.declaration import KINDS, Kind
 from mlcore.engine.folds import as_evaluation
 from mlcore.errors import InputError, RunFailed, suggest
-from mlcore.execution.conducting import conclude, conduct
-from mlcore.loading import as_dataset
-from mlcore.memory import python_arguments
-from mlcore.plugins import load_plugins
-from mlcore.result import Result
+from mlcore.execution.running import finish_command, run_jobs
+from mlcore.parameters.parameter import KINDS, Kind
+from mlcore.storage.result import Result
 from mlcore.storage.store import RunStore
-from mlcore.sweep_results import SweepResults
-from mlcore.tracking.sharing import shared_courier
+from mlcore.storage.sweeps import Sweep, is_tracked
+from mlcore.tracking.sharing import shared_process
+from mlcore.views.sweep_results import SweepResults
 
 
 def run(*overrides: str, data: Any = None, **values: Any) -> Result:
@@ -34,7 +37,7 @@ def run(*overrides: str, data: Any = None, **values: Any) -> Result:
     is the target unless `target` names another. A mistake raises `InputError`; any other failure
     is stored, then raised as `RunFailed`.
     """
-    (result,) = _conduct(overrides, data, values, sweep=False)
+    (result,) = _run(overrides, data, values, sweep=False)
     if result.status == "failed":
         raise RunFailed(f"{result.error} (the traceback is in {result.dir})")
     return result
@@ -45,7 +48,7 @@ def sweep(*overrides: str, data: Any = None, **values: Any) -> SweepResults:
 
     Results come in job order. A job that failed has `status == "failed"` and no metrics.
     """
-    return SweepResults(_conduct(overrides, data, values, sweep=True))
+    return SweepResults(_run(overrides, data, values, sweep=True))
 
 
 def compare(
@@ -61,9 +64,48 @@ def compare(
     return compare_results(gather(references, RunStore.at(runs_dir)))
 
 
-def _conduct(
-    texts: Sequence[str], data: Any, values: Mapping[str, Any], sweep: bool
-) -> list[Result]:
+def report(
+    run: Result | Sequence[Result] | str | os.PathLike[str] | None = None,
+    *,
+    data: Any = None,
+    runs_dir: str | os.PathLike[str] = "runs",
+) -> Path:
+    """Write report.html, log it to MLflow if the run was, and return its path.
+
+    Takes what `run` or `sweep` returned, or an id in `runs_dir`; by default the latest. A run on
+    data from Python needs the same `data` again for the parts that show rows.
+    """
+    from mlcore.views.report.writing import write_report
+
+    store, plugins = RunStore.at(runs_dir), load_plugins()
+    if isinstance(run, Result):
+        record: Result | Sweep = run
+    elif isinstance(run, str | os.PathLike | None):
+        record = store.find(run)
+    else:
+        record = _sweep_of(run)
+    if data is not None:
+        register_data(data, plugins.registry)
+    with shared_process(is_tracked(record)) as mlflow:
+        page = write_report(record, plugins)
+        if mlflow:
+            mlflow.send("attach", page)
+            mlflow.finish()
+    return page
+
+
+def _sweep_of(results: Sequence[Result]) -> Sweep:
+    """The latest sweep with just these runs; after `resume=true` they name earlier ones."""
+    ids = {result.id for result in results}
+    folders = {result.dir.parent for result in results if result.dir}
+    for store in map(RunStore, folders):
+        for sweep in store.sweeps():
+            if {job["id"] for job in sweep.jobs} == ids:
+                return sweep
+    raise InputError("A report is of one run or one whole sweep; mlcore.compare takes any runs.")
+
+
+def _run(texts: Sequence[str], data: Any, values: Mapping[str, Any], sweep: bool) -> list[Result]:
     plugins = load_plugins()
     arguments = python_arguments(texts, data, values, plugins.registry)
     request = read_request(arguments, plugins.registry, sweep)
@@ -71,10 +113,10 @@ def _conduct(
     if len(jobs) > 1 and not sweep:
         raise InputError(f"This preset is a sweep of {len(jobs)} jobs; call mlcore.sweep.")
     options = jobs[0].config
-    with shared_courier(options["tracking"] == "mlflow") as courier:
-        conducted = conduct(request, jobs, plugins, courier)
-        conclude(conducted, options, plugins.registry, courier)
-    return conducted.results
+    with shared_process(options["tracking"] == "mlflow") as mlflow:
+        done = run_jobs(request, jobs, plugins, mlflow)
+        finish_command(done, options, plugins, mlflow)
+    return done.results
 
 
 def component(

@@ -11,9 +11,9 @@ from collections.abc import Sequence
 
 from mlcore.commands import COMMANDS
 from mlcore.errors import InputError, suggest
-from mlcore.interrupts import INTERRUPTED, exit_if_interrupt_is_ignored
-from mlcore.startup import collect_garbage_rarely
-from mlcore.terminal import tell
+from mlcore.system.interrupts import INTERRUPTED, exit_if_interrupt_is_ignored
+from mlcore.system.startup import collect_garbage_rarely
+from mlcore.system.terminal import tell
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,12 +1,14 @@
 """What an evaluator returns: which rows to train on and which to score."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, overload
+from typing import Any, Literal, TypeAlias, overload
 
 import numpy as np
 
 from mlcore.dataset import Array
+
+Dependence: TypeAlias = Literal["none", "groups", "time"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,18 @@ class Evaluation:
     hidden_columns: tuple[str, ...] = ()
     """Input columns that the model must not see, such as the one that groups rows."""
     grouped: bool = False
-    """Rows come in groups that resemble each other, so only whole folds are independent."""
+    """Rows come in groups that resemble each other, so only whole groups are independent."""
+    groups: Array | None = None
+    """With `grouped`, each row's group as a whole number from 0."""
+    over_time: bool = False
+    """Each split tests rows that come after its training rows."""
+    is_swap: bool = False
+    """The two splits are each other's reverse, so each direction is reported and tested alone."""
+    inner: Mapping[str, Any] | None = None
+    """The evaluator, as its `name` and parameters, that splits training rows in the same way.
+
+    Tuning, thresholds and calibration use it, unless `tune.evaluator` names another.
+    """
 
     def __post_init__(self) -> None:
         if not self.is_leave_one_out:
@@ -70,6 +83,13 @@ class Evaluation:
     def leave_one_out(cls, rows: int) -> "Evaluation":
         """Every row against all others; models that offer a shortcut then use it."""
         return cls(_EachRowLeftOut(rows), f"leave-one-out, {rows:,} rows")
+
+    @property
+    def dependence(self) -> Dependence:
+        """How the rows depend on each other, which intervals and tests must respect."""
+        if self.over_time:
+            return "time"
+        return "groups" if self.grouped else "none"
 
     @property
     def is_leave_one_out(self) -> bool:

@@ -1,11 +1,11 @@
 """The content of a report, before it becomes HTML."""
 
+from mlcore.components.discovery import load_plugins
 from mlcore.pages.blocks import Beside, Notes
-from mlcore.plugins import load_plugins
-from mlcore.reporting.run_page import run_page
-from mlcore.reporting.sweep_page import sweep_page
 from mlcore.storage.store import RunStore
 from mlcore.storage.sweeps import Sweep
+from mlcore.views.report.run_page import run_page
+from mlcore.views.report.sweep_page import sweep_page
 
 
 class Report:

@@ -72,7 +72,7 @@ class Problem:
         return model.fit(train, self.labels).predict(queries)
 
     def agree(self, ours: Array, theirs: Array, k: int = K) -> bool:
-        """Predictions may differ only where the last neighbour ties with the next row."""
+        """PredictionTable may differ only where the last neighbour ties with the next row."""
         from scipy.spatial.distance import cdist
 
         asked = self.train if self.queries is None else self.queries

@@ -11,11 +11,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+from mlcore.components.declaration import REQUIRED, Component
 from mlcore.config.overrides import Override
-from mlcore.declaration import REQUIRED, Component
 from mlcore.errors import InputError, suggest
-from mlcore.spelling import spell
-from mlcore.terminal import show, table
+from mlcore.parameters.spelling import spell
+from mlcore.system.terminal import show, table
 
 RunsDir = Annotated[Path, "where the runs are"]
 Output = Annotated[Literal["text", "json"], "how to print"]
@@ -34,7 +34,7 @@ def run_subcommand(name: str, argv: Sequence[str]) -> int:
         return 0
     words, options = _read(command, argv)
     try:
-        positional = [a for a in command.arguments.values() if a.name not in command.settings]
+        positional = [a for a in command.arguments.values() if a.kind is not a.KEYWORD_ONLY]
         inspect.Signature(positional).bind(*words)
     except TypeError:
         raise InputError(f"Usage: {_usage(command)}") from None

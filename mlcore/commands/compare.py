@@ -3,9 +3,9 @@ import json
 from mlcore.commands.arguments import RUNS, Output, RunsDir
 from mlcore.comparison import compare_results
 from mlcore.comparison.gathering import gather
-from mlcore.display.comparison import describe_comparison
 from mlcore.storage.store import RunStore
-from mlcore.terminal import show
+from mlcore.system.terminal import show
+from mlcore.views.comparison import describe_comparison
 
 
 def command(*id: str, runs_dir: RunsDir = RUNS, output: Output = "text") -> int:

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from mlcore.commands.suggestions import complete
 from mlcore.errors import InputError, suggest
-from mlcore.terminal import show
+from mlcore.system.terminal import show
 
 # Each script hands the line, up to the cursor, back to this command.
 _SCRIPTS = {

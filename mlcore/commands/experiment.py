@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from mlcore.errors import InputError
-from mlcore.terminal import show
-from mlcore.tracking.courier import Courier
+from mlcore.system.terminal import show
+from mlcore.tracking.process import MlflowProcess
 
 if TYPE_CHECKING:
     from mlcore.config.planning import Job
@@ -42,7 +42,7 @@ def run_experiment(argv: Sequence[str]) -> int:
     with ExitStack() as stack:
         # Started on a guess, before the config is known, so that MLflow loads beside all the rest.
         expected = "tracking=none" not in flags.overrides and not flags.cfg
-        early = stack.enter_context(Courier()) if expected else None
+        early = stack.enter_context(MlflowProcess()) if expected else None
 
         from mlcore.commands.loading import plugins_for_command
         from mlcore.config.planning import plan, read_request
@@ -54,20 +54,20 @@ def run_experiment(argv: Sequence[str]) -> int:
             _show_configs(jobs)
             return 0
 
-        from mlcore.display.outcome import show_outcome
-        from mlcore.execution.conducting import conclude, conduct
+        from mlcore.execution.running import finish_command, run_jobs
+        from mlcore.views.outcome import show_outcome
 
         options = jobs[0].config
         tracked = options["tracking"] == "mlflow"
-        courier = (early or stack.enter_context(Courier())) if tracked else None
+        mlflow = (early or stack.enter_context(MlflowProcess())) if tracked else None
         # Standard output is for results, whatever a plugin prints.
         with redirect_stdout(sys.stderr):
-            conducted = conduct(request, jobs, plugins, courier)
+            done = run_jobs(request, jobs, plugins, mlflow)
         try:
-            show_outcome(conducted.results, conducted.sweep, conducted.resumed, options["output"])
+            show_outcome(done.results, done.sweep, done.resumed, options["output"])
         finally:
-            conclude(conducted, options, plugins.registry, courier)
-    return int(any(result.status == "failed" for result in conducted.results))
+            finish_command(done, options, plugins, mlflow)
+    return int(any(result.status == "failed" for result in done.results))
 
 
 def _show_configs(jobs: Sequence[Job]) -> None:

@@ -1,23 +1,21 @@
-import inspect
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Any
 
 from mlcore.commands.loading import plugins_for_command
-from mlcore.display.outcome import short_path
 from mlcore.exploration.api import describe, free_for_page, plan_exploration
 from mlcore.exploration.options import Options
-from mlcore.terminal import show, tell
+from mlcore.system.terminal import show, tell
+from mlcore.views.outcome import short_path
 
 
-def command(*overrides: str, **values: Any) -> int:
+def command(*overrides: str, options: Options) -> int:
     """Describe a dataset: its rows, labels, columns, images and distances.
 
     OVERRIDES are those of a run: dataset=, features=, experiment=, their parameters, the
     selection, seed=, runs_dir= and output=json.
     """
-    options, registry = Options(**values), plugins_for_command().registry
+    registry = plugins_for_command().registry
     config, notes = plan_exploration(overrides, registry)
     page = free_for_page(options.page or Path(config["runs_dir"], "explore.html"))
     with redirect_stdout(sys.stderr):
@@ -34,13 +32,3 @@ def command(*overrides: str, **values: Any) -> int:
         tell(f"Note: {note}")
     (tell if config["output"] == "json" else show)(f"The page is in {short_path(page)}")
     return 0
-
-
-# The command's options are the fields of `Options`.
-command.__annotations__ = Options.__annotations__
-command.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
-    [
-        inspect.signature(command).parameters["overrides"],
-        *(p.replace(kind=p.KEYWORD_ONLY) for p in inspect.signature(Options).parameters.values()),
-    ]
-)

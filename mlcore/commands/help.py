@@ -6,9 +6,9 @@ from mlcore.commands.loading import plugins_for_command
 from mlcore.commands.options import Options
 from mlcore.config.folders import GROUPS
 from mlcore.config.settings import TOP_LEVEL
-from mlcore.display.components import columns, parameter_rows
-from mlcore.selection import SELECT
-from mlcore.terminal import show
+from mlcore.data.selection import SELECT
+from mlcore.system.terminal import show
+from mlcore.views.declarations import columns, parameter_rows
 
 FLAGS = {
     "-m, --multirun": "sweep over every combination of values: k=1,3,5 or k=range(1,20)",

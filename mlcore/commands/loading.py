@@ -3,8 +3,8 @@
 import sys
 from contextlib import redirect_stdout
 
-from mlcore.plugins import Plugins, load_plugins
-from mlcore.terminal import tell
+from mlcore.components.discovery import Plugins, load_plugins
+from mlcore.system.terminal import tell
 
 
 def plugins_for_command() -> Plugins:

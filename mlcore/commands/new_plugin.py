@@ -2,9 +2,9 @@ from pathlib import Path
 from typing import Annotated
 
 from mlcore.commands.loading import plugins_for_command
-from mlcore.declaration import Kind
+from mlcore.parameters.parameter import Kind
 from mlcore.scaffold import create_project
-from mlcore.terminal import show
+from mlcore.system.terminal import show
 
 
 def command(name: str, /, *, kind: Annotated[Kind, "what the plugin provides"] = "model") -> int:

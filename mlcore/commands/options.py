@@ -8,10 +8,11 @@ from typing import Any, Self
 
 import yaml
 
+from mlcore.components.declaration import Component
+from mlcore.components.registry import Registry
 from mlcore.config.folders import config_folders, yaml_options
-from mlcore.declaration import KINDS, Component
-from mlcore.display.components import file_summary
-from mlcore.registry import Registry
+from mlcore.parameters.parameter import KINDS
+from mlcore.views.declarations import file_summary
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,12 @@ import json
 from typing import Annotated, Literal
 
 from mlcore.commands.loading import plugins_for_command
-from mlcore.declaration import KINDS, Component
-from mlcore.display.reference import as_markdown, as_record, as_text
+from mlcore.components.declaration import Component
+from mlcore.components.registry import Registry
 from mlcore.errors import InputError, suggest
-from mlcore.registry import Registry
-from mlcore.terminal import show
+from mlcore.parameters.parameter import KINDS
+from mlcore.system.terminal import show
+from mlcore.views.reference import as_markdown, as_record, as_text
 
 
 def command(

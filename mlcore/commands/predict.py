@@ -1,16 +1,15 @@
 import io
 import sys
 from contextlib import redirect_stdout
-from typing import Annotated, Literal
 
 import numpy as np
 
 from mlcore.commands.arguments import RUNS, RunsDir
 from mlcore.commands.loading import plugins_for_command
-from mlcore.declaration import Parameter
-from mlcore.predictions import write_csv
+from mlcore.storage.predictions import write_csv
 from mlcore.storage.store import RunStore
-from mlcore.terminal import printable
+from mlcore.system.terminal import printable
+from mlcore.tables.options import FileOptions
 
 
 def command(
@@ -19,19 +18,11 @@ def command(
     /,
     *,
     runs_dir: RunsDir = RUNS,
-    header: Annotated[bool | None, "whether the first row names the columns"] = None,
-    sep: Annotated[str | None, "the separator: one character, tab or space"] = None,
-    decimal: Annotated[Literal[".", ","] | None, "the decimal mark"] = None,
-    encoding: Annotated[str | None, "the text encoding, such as cp1250"] = None,
-    skip: Annotated[int | None, Parameter("rows above the table", minimum=0)] = None,
-    sheet: Annotated[str | None, "the sheet of a workbook; the largest"] = None,
-    missing: Annotated[list[str] | None, "more words that mark a gap; as in training"] = None,
+    options: FileOptions,
 ) -> int:
     """Predict each row of FILE with the model that run ID saved, as CSV on standard output."""
     from mlcore.saving.predicting import predict_rows, saved_pipeline
-    from mlcore.tables import FileOptions
 
-    options = FileOptions(header, sep, decimal, encoding, skip, sheet, missing)
     result, registry = RunStore(runs_dir).find_run(id), plugins_for_command().registry
     # Standard output is for the predictions, whatever a plugin prints.
     with redirect_stdout(sys.stderr):

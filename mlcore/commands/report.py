@@ -3,11 +3,12 @@ from contextlib import nullcontext, redirect_stdout
 
 from mlcore.commands.arguments import RUNS, RunsDir
 from mlcore.commands.loading import plugins_for_command
-from mlcore.display.outcome import short_path
-from mlcore.reporting import is_tracked, write_report
 from mlcore.storage.store import RunStore
-from mlcore.terminal import show
-from mlcore.tracking.courier import Courier
+from mlcore.storage.sweeps import is_tracked
+from mlcore.system.terminal import show
+from mlcore.tracking.process import MlflowProcess
+from mlcore.views.outcome import short_path
+from mlcore.views.report.writing import write_report
 
 
 def command(id: str | None = None, /, *, runs_dir: RunsDir = RUNS) -> int:
@@ -16,12 +17,12 @@ def command(id: str | None = None, /, *, runs_dir: RunsDir = RUNS) -> int:
     The page is one file that works offline. It is logged to MLflow if the run was.
     """
     record = RunStore(runs_dir).find(id)
-    with Courier() if is_tracked(record) else nullcontext() as courier:
-        registry = plugins_for_command().registry
+    with MlflowProcess() if is_tracked(record) else nullcontext() as mlflow:
+        plugins = plugins_for_command()
         with redirect_stdout(sys.stderr):
-            page = write_report(record, registry)
+            page = write_report(record, plugins)
         show(f"The report is in {short_path(page)}")
-        if courier:
-            courier.send("attach", page)
-            courier.finish()
+        if mlflow:
+            mlflow.send("attach", page)
+            mlflow.finish()
     return 0

@@ -1,28 +1,28 @@
 import json
 import sys
-from collections.abc import Mapping
 from contextlib import nullcontext, redirect_stdout
 from typing import Annotated, Any, Literal
 
 from mlcore.commands.arguments import RUNS, Output, RunsDir
 from mlcore.commands.loading import plugins_for_command
 from mlcore.comparison.reproduction import check_reproduction
+from mlcore.components.registry import Registry
 from mlcore.config.composition import Composer
 from mlcore.config.overrides import Override
 from mlcore.config.planning import Job, Request
 from mlcore.config.settings import OPERATIONAL
 from mlcore.config.validation import check_config
-from mlcore.declaration import KINDS, Parameter
-from mlcore.display.reproduction import describe_reproductions
+from mlcore.data.in_memory import IN_MEMORY
 from mlcore.errors import InputError
-from mlcore.execution.conducting import conclude, conduct
-from mlcore.memory import IN_MEMORY
-from mlcore.registry import Registry
-from mlcore.result import Result
+from mlcore.execution.running import finish_command, run_jobs
+from mlcore.parameters.parameter import KINDS, Parameter
+from mlcore.storage.records import Config
+from mlcore.storage.result import Result
 from mlcore.storage.store import RunStore
 from mlcore.storage.sweeps import Sweep
-from mlcore.terminal import show
-from mlcore.tracking.courier import Courier
+from mlcore.system.terminal import show
+from mlcore.tracking.process import MlflowProcess
+from mlcore.views.reproduction import describe_reproductions
 
 
 def command(
@@ -48,18 +48,18 @@ def command(
         Job(check_config(_still_declared(run.config, registry) | steering, registry), run.varied)
         for run in stored
     ]
-    with Courier() if tracking == "mlflow" else nullcontext() as courier:
+    with MlflowProcess() if tracking == "mlflow" else nullcontext() as mlflow:
         with redirect_stdout(sys.stderr):
-            conducted = conduct(_request(record, registry), planned, plugins, courier)
+            done = run_jobs(_request(record, registry), planned, plugins, mlflow)
         try:
-            checked = list(map(check_reproduction, stored, conducted.results))
+            checked = list(map(check_reproduction, stored, done.results))
             if output == "json":
                 print("\n".join(json.dumps(item.to_dict()) for item in checked))
             else:
-                repeat = conducted.sweep or conducted.results[0]
+                repeat = done.sweep or done.results[0]
                 show(describe_reproductions(record.id, repeat.id, checked))
         finally:
-            conclude(conducted, planned[0].config, registry, courier)
+            finish_command(done, planned[0].config, plugins, mlflow)
     return int(any(item.difference for item in checked))
 
 
@@ -75,7 +75,7 @@ def _repeatable_runs(record: Result | Sweep) -> list[Result]:
     return runs
 
 
-def _still_declared(config: Mapping[str, Any], registry: Registry) -> dict[str, Any]:
+def _still_declared(config: Config, registry: Registry) -> dict[str, Any]:
     """The config without the keys that steer a command, or that a component has since lost."""
     kept = {key: value for key, value in config.items() if key not in OPERATIONAL}
     for kind in KINDS:

@@ -9,12 +9,13 @@ from mlcore.commands.arguments import RUNS, load_subcommand
 from mlcore.commands.help import FLAGS
 from mlcore.commands.loading import plugins_for_command
 from mlcore.commands.options import Options
+from mlcore.components.declaration import Setting
 from mlcore.config.folders import GROUPS
 from mlcore.config.settings import TOP_LEVEL
-from mlcore.declaration import KINDS, Setting
-from mlcore.selection import SELECT
+from mlcore.data.selection import SELECT
+from mlcore.parameters.annotations import choices
+from mlcore.parameters.parameter import KINDS
 from mlcore.storage.store import RunStore
-from mlcore.values import choices
 
 Keys = dict[str, list[str]]
 """The words that each key takes; none where it takes a number, a path or free text."""

@@ -1,7 +1,7 @@
 from mlcore.commands.arguments import RUNS, RunsDir
 from mlcore.storage.store import RunStore
-from mlcore.terminal import show, tell
-from mlcore.tracking.courier import Courier
+from mlcore.system.terminal import show, tell
+from mlcore.tracking.process import MlflowProcess
 
 
 def command(*, runs_dir: RunsDir = RUNS) -> int:
@@ -9,8 +9,8 @@ def command(*, runs_dir: RunsDir = RUNS) -> int:
     if not RunStore(runs_dir).ids():
         show(f"There are no runs in {runs_dir}.")
         return 0
-    with Courier() as courier:
-        sent, problem = courier.sync(runs_dir)
+    with MlflowProcess() as mlflow:
+        sent, problem = mlflow.sync(runs_dir)
     if problem:
         tell(f"Stopped after {sent:,} runs: {problem}")
         return 1

@@ -4,12 +4,12 @@ import sys
 from typing import Annotated
 
 from mlcore.commands.arguments import RUNS, RunsDir
-from mlcore.declaration import Parameter
 from mlcore.errors import InputError
+from mlcore.parameters.parameter import Parameter
 from mlcore.storage.store import RunStore
-from mlcore.terminal import show
-from mlcore.tracking.courier import Courier, mlflow_environment
+from mlcore.system.terminal import show
 from mlcore.tracking.database import artifact_uri, database_uri, latest_experiment, server_uri
+from mlcore.tracking.process import MlflowProcess, mlflow_environment
 
 _HOST = "127.0.0.1"
 # They cost processes, or fetch from the internet, for things that mlcore does not log.
@@ -34,8 +34,8 @@ def command(
     address = f"http://{_HOST}:{port}"
     if not store:
         RunStore(runs_dir).find()
-        with Courier() as courier:
-            _, problem = courier.sync(runs_dir)
+        with MlflowProcess() as mlflow:
+            _, problem = mlflow.sync(runs_dir)
         if problem:
             raise InputError(f"The MLflow database in {runs_dir} cannot be opened: {problem}")
         # The front page is about language models; this leads straight to the table of runs.

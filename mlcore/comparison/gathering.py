@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeAlias
 
-from mlcore.result import Result
+from mlcore.storage.result import Result
 from mlcore.storage.store import RunStore
 from mlcore.storage.sweeps import Sweep
 

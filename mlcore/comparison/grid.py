@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlcore.config.settings import OPERATIONAL
-from mlcore.result import Result
-from mlcore.spelling import flatten, spell
+from mlcore.parameters.spelling import flatten, spell
+from mlcore.storage.result import Result
 
 Settings = dict[str, Any]
 

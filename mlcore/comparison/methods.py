@@ -7,10 +7,10 @@ from statistics import fmean
 
 import numpy as np
 
-from mlcore.comparison.scored import borrow_predictions, scored_folds
-from mlcore.comparison.statistics import corrected_t, mcnemar, paired_bootstrap
 from mlcore.dataset import Array
-from mlcore.result import Result
+from mlcore.scoring.significance import corrected_t, mcnemar, paired_bootstrap
+from mlcore.storage.result import Result
+from mlcore.storage.scored import borrow_predictions, scored_folds
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,9 @@ def why_untestable(result: Result) -> str | None:
 
 def pairs_rows(result: Result) -> bool:
     """Whether the test pairs rows, and so reads predictions, instead of pairing folds."""
-    return len(scored_folds(result)) <= 2 and not result.evaluation["grouped"]
+    return (len(scored_folds(result)) < 2 or result.evaluation["is_swap"]) and result.evaluation[
+        "dependence"
+    ] == "none"
 
 
 def choose_method(result: Result, unit: float) -> Method:
@@ -48,7 +50,7 @@ def choose_method(result: Result, unit: float) -> Method:
     name = "the exact McNemar test" if has_classes else "a paired bootstrap of squared errors"
     rows = result.evaluation["distinct_rows"]
     return Method(
-        f"{name} in each direction" if len(folds) == 2 else f"{name} on {rows:,} rows",
+        f"{name} in each direction" if result.evaluation["is_swap"] else f"{name} on {rows:,} rows",
         partial(_row_losses, unit=unit),
         mcnemar if has_classes else paired_bootstrap,
     )

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mlcore.comparison.scored import borrow_predictions
-from mlcore.result import Result
+from mlcore.storage.result import Result
+from mlcore.storage.scored import borrow_predictions
 
 
 def same_rows(results: Sequence[Result]) -> list[list[Result]]:

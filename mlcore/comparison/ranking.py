@@ -10,14 +10,14 @@ from typing import Any, Literal
 import numpy as np
 
 from mlcore.comparison.grid import Settings, edges, telling_settings
-from mlcore.comparison.intervals import Interval, intervals
 from mlcore.comparison.methods import Method, choose_method, why_untestable
 from mlcore.comparison.pairing import same_rows, why_apart
-from mlcore.comparison.statistics import holm
 from mlcore.dataset import Array
 from mlcore.errors import InputError, listing
-from mlcore.result import Result
+from mlcore.scoring.intervals import Interval, intervals
+from mlcore.scoring.significance import holm
 from mlcore.storage.formats import FORMAT_VERSION
+from mlcore.storage.result import Result
 
 LEVEL = 0.05
 Verdict = Literal["best", "tied", "unclear", "worse", "mixed", "untested"]
@@ -85,7 +85,7 @@ class Comparison:
         }
 
     def __repr__(self) -> str:
-        from mlcore.display.comparison import describe_comparison
+        from mlcore.views.comparison import describe_comparison
 
         return describe_comparison(self)
 

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.comparison.scored import borrow_predictions
 from mlcore.config.settings import OPERATIONAL
-from mlcore.result import Result
-from mlcore.spelling import flatten, spell
+from mlcore.parameters.spelling import flatten, spell
+from mlcore.storage.records import DataSummary
+from mlcore.storage.result import Result
+from mlcore.storage.scored import borrow_predictions
 
 _ROUNDING = 1e-9
 """As a share of the largest prediction: what another processor or BLAS may change."""
@@ -75,8 +76,8 @@ def _changes(stored: Result, repeated: Result) -> Iterator[str]:
             yield f"the parameters: {key}={spell(old[key])} no longer exists"
 
 
-def _data_change(old: dict[str, Any], new: dict[str, Any]) -> str:
+def _data_change(old: DataSummary, new: DataSummary) -> str:
     if old["rows"] != new["rows"]:
         return f"{old['rows']:,} rows, now {new['rows']:,}"
-    altered = (f"other {key}" for key in ("columns", "classes") if old[key] != new[key])
+    altered = (f"other {key}" for key in ("columns", "classes") if old.get(key) != new.get(key))
     return next(altered, "other values")

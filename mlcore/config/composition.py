@@ -23,10 +23,10 @@ from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from mlcore.components.registry import Registry
 from mlcore.config.folders import group_options, refuse_hidden
-from mlcore.declaration import KINDS
 from mlcore.errors import InputError
-from mlcore.registry import Registry
+from mlcore.parameters.parameter import KINDS
 
 _HYDRA_STATE = threading.RLock()
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from mlcore.declaration import KINDS
+from mlcore.components.registry import Registry
 from mlcore.errors import InputError
-from mlcore.registry import Registry
+from mlcore.parameters.parameter import KINDS
 
 GROUPS = (*KINDS, "experiment")
 

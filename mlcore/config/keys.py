@@ -4,12 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, get_origin
 
+from mlcore.components.declaration import Component
+from mlcore.components.registry import Registry
 from mlcore.config.folders import GROUPS
 from mlcore.config.settings import TOP_LEVEL
-from mlcore.declaration import KINDS, Component
+from mlcore.data.selection import SELECT
 from mlcore.errors import InputError, listing, suggest
-from mlcore.registry import Registry
-from mlcore.selection import SELECT
+from mlcore.parameters.parameter import KINDS
+from mlcore.storage.records import Config
 
 Owners = Mapping[str, Component]
 """The chosen component of each config section."""
@@ -88,7 +90,7 @@ def unowned(key: str, choices: Sequence[Owners], registry: Registry) -> InputErr
     )
 
 
-def assign(config: dict[str, Any], path: Sequence[str], value: Any) -> None:
+def assign(config: Config | dict[str, Any], path: Sequence[str], value: Any) -> None:
     """Set a nested value, copying each container on the way so that configs can share the rest."""
     node: Any = config
     for depth, part in enumerate(path):

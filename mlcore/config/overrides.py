@@ -11,8 +11,8 @@ from typing import Any, get_args
 import numpy as np
 
 from mlcore.errors import InputError
-from mlcore.spelling import spell, unquoted
-from mlcore.values import alternatives, conform, item_type
+from mlcore.parameters.annotations import alternatives, conform, item_type
+from mlcore.parameters.spelling import spell, unquoted
 
 MOST_JOBS = 10_000
 _FUNCTION = re.compile(r"(range|sort|shuffle|interval|tag|int|float|str|bool)\(.*\)")

@@ -7,6 +7,8 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from mlcore.components.declaration import REQUIRED
+from mlcore.components.registry import Registry
 from mlcore.config import interpolation
 from mlcore.config.composition import Composer
 from mlcore.config.folders import GROUPS, config_folders, group_options
@@ -14,15 +16,15 @@ from mlcore.config.keys import Owners, Place, assign, locate, locate_tuned, owne
 from mlcore.config.overrides import MOST_JOBS, Override, is_for_hydra
 from mlcore.config.settings import OPERATIONAL, TOP_LEVEL
 from mlcore.config.validation import check_config
-from mlcore.declaration import KINDS, REQUIRED
+from mlcore.data.selection import SELECT
 from mlcore.errors import InputError
-from mlcore.registry import Registry
-from mlcore.selection import SELECT
+from mlcore.parameters.parameter import KINDS
+from mlcore.storage.records import Config
 
 
 @dataclass(frozen=True)
 class Job:
-    config: dict[str, Any]
+    config: Config
     varied: dict[str, Any]
     """This job's values of the swept keys, as they were typed."""
 

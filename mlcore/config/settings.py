@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from mlcore.declaration import Component, Parameter
+from mlcore.components.declaration import Component
+from mlcore.parameters.parameter import Parameter
 
 
 def _top_level(

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Mapping
 from itertools import product
-from typing import Any
+from typing import Any, cast
 
+from mlcore.components.registry import Registry
 from mlcore.config.keys import assign, locate_tuned, owners_of, unowned
 from mlcore.config.overrides import MOST_JOBS
 from mlcore.errors import InputError
-from mlcore.registry import Registry
+from mlcore.storage.records import Config
 
 
 def check_tune(
@@ -43,7 +44,7 @@ def check_tune(
 
 def candidates(
     config: Mapping[str, Any], registry: Registry
-) -> list[tuple[dict[str, Any], dict[str, Any]]]:
+) -> list[tuple[dict[str, Any], Config]]:
     """Each combination of tuned values, with the valid config that has them and no tuning."""
     grids = {key: values for key, values in config["tune"].items() if key != "evaluator"}
     found = []
@@ -54,5 +55,5 @@ def candidates(
             assign(candidate, key.split("."), value)
         for kind in ("features", "model"):
             candidate[kind] = registry.check(kind, candidate[kind])
-        found.append((values, candidate))
+        found.append((values, cast(Config, candidate)))
     return found

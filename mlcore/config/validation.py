@@ -2,19 +2,20 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
+from mlcore.components.registry import Registry
 from mlcore.config.settings import TOP_LEVEL
 from mlcore.config.tuning import check_tune
-from mlcore.declaration import KINDS
+from mlcore.data.selection import SELECT
 from mlcore.errors import InputError, suggest
-from mlcore.registry import Registry
-from mlcore.selection import SELECT
+from mlcore.parameters.parameter import KINDS
+from mlcore.storage.records import Config
 
 _SECTIONS = (*KINDS, "select", "tune")
 
 
-def check_config(config: Mapping[str, Any], registry: Registry) -> dict[str, Any]:
+def check_config(config: Mapping[str, Any], registry: Registry) -> Config:
     top = {key: value for key, value in config.items() if key not in _SECTIONS}
     for key in top.keys() - TOP_LEVEL.settings.keys():
         raise InputError(
@@ -39,4 +40,4 @@ def check_config(config: Mapping[str, Any], registry: Registry) -> dict[str, Any
         raise InputError(
             f"A config holds only finite numbers, text, lists and mappings: {error}"
         ) from None
-    return checked
+    return cast(Config, checked)

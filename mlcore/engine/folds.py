@@ -1,20 +1,23 @@
 """A dataset's splits, and the features of each, computed once for all the jobs that share them."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from mlcore.checks import check_data
-from mlcore.context import Context
+from mlcore.components.checks import run_checks
+from mlcore.components.context import Context
+from mlcore.components.registry import Registry
 from mlcore.dataset import Array, Dataset, Schema, read_only
+from mlcore.engine.features import FeaturePlan
+from mlcore.engine.warning_notes import warnings_into
 from mlcore.errors import InputError
-from mlcore.pipeline import Preparation
-from mlcore.registry import Registry
 from mlcore.splits import Evaluation, Split
+from mlcore.storage.records import Config
+from mlcore.storage.result import Result
 
 CACHE_BYTES = 512 * 2**20
 """Folds beyond this are transformed again for each job rather than kept."""
@@ -55,10 +58,11 @@ def check_splits(evaluation: Evaluation, rows: int) -> None:
 class Splitting:
     """The evaluator's splits of the data."""
 
-    def __init__(self, config: Mapping[str, Any], data: Dataset, registry: Registry) -> None:
+    def __init__(self, config: Config, data: Dataset, registry: Registry) -> None:
         _require_two_outcomes(data)
         context = Context(registry, config["seed"], data.schema)
-        self.evaluation = as_evaluation(context.build("evaluator", config["evaluator"], data))
+        with warnings_into(context.notes):
+            self.evaluation = as_evaluation(context.build("evaluator", config["evaluator"], data))
         check_splits(self.evaluation, len(data))
         self.data = data.without(self.evaluation.hidden_columns)
         self.notes = context.notes
@@ -105,29 +109,47 @@ class Fold:
 class Folds:
     """The features of each split; `reused` says that later jobs will ask for them again."""
 
-    def __init__(
-        self, splitting: Splitting, preparation: Preparation, reused: bool = False
-    ) -> None:
+    def __init__(self, splitting: Splitting, plan: FeaturePlan, reused: bool = False) -> None:
         self._reused = reused
         self.splitting = splitting
-        self.preparation = preparation
+        self.plan = plan
         self._kept: dict[int, Fold] = {}
         self._room = CACHE_BYTES
 
     @cached_property
     def whole(self) -> tuple[Array, Schema] | None:
         """The features of all rows at once, when they learn nothing from any."""
-        if not self.preparation.stateless:
+        if not self.plan.stateless:
             return None
         data = self.splitting.data
-        return self.preparation.fit(data.X, data.y)[1:]
+        with warnings_into(self.plan.context.notes):
+            return self.plan.fit(data.X, data.y)[1:]
+
+    def check(self, result: Result) -> list[str]:
+        """What the checks say of the data, the splits, the features and this result."""
+        own = run_checks(self.plan.context.registry, "result", **self._checked, result=result)
+        return self._shared_notes + own
 
     @cached_property
-    def check_notes(self) -> list[str]:
-        """What the checks say of the data, the splits and the features."""
-        first = self[0] if self.preparation.context.scale_matters else None
-        seen = (first.X_train, first.schema.columns) if first else None
-        return check_data(self.splitting.data, self.splitting.evaluation, seen)
+    def _shared_notes(self) -> list[str]:
+        return run_checks(self.plan.context.registry, **self._checked)
+
+    @property
+    def _checked(self) -> dict[str, Any]:
+        return {
+            "data": self.splitting.data,
+            "evaluation": self.splitting.evaluation,
+            "context": self.plan.context,
+            "model_input": partial(self.training_input, 0),
+        }
+
+    def training_input(self, index: int) -> Dataset:
+        """A split's training rows as the model gets them."""
+        data, fold = self.splitting.data, self[index]
+        train = self.splitting.evaluation.splits[index].train
+        return Dataset(
+            fold.X_train, fold.y_train, fold.schema, data.rows[train], data.is_test[train]
+        )
 
     def __getitem__(self, index: int) -> Fold:
         if index in self._kept:
@@ -137,8 +159,9 @@ class Folds:
         if self.whole:
             X, schema = self.whole
             return Fold(_rows(X, split.train), y, _rows(X, split.test), schema)
-        steps, X, schema = self.preparation.fit(_rows(data.X, split.train), y)
-        fold = Fold(X, y, steps.transform(_rows(data.X, split.test)), schema)
+        with warnings_into(self.plan.context.notes):
+            steps, X, schema = self.plan.fit(_rows(data.X, split.train), y)
+            fold = Fold(X, y, steps.transform(_rows(data.X, split.test)), schema)
         size = fold.X_train.nbytes + fold.X_test.nbytes
         # The checks look at the first fold again.
         if size <= self._room and (self._reused or index == 0):

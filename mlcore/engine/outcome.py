@@ -4,9 +4,9 @@ import traceback
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from mlcore.engine.pipeline import FittedPipeline
 from mlcore.errors import InputError, describe_error
-from mlcore.pipeline import FittedPipeline
-from mlcore.result import Result
+from mlcore.storage.result import Result
 
 
 @dataclass(eq=False)

@@ -1,18 +1,17 @@
 """Fill in a `Result` from predictions."""
 
-from typing import Any
-
 import numpy as np
 
-from mlcore import metrics
 from mlcore.dataset import Dataset
 from mlcore.engine.folds import Folds
-from mlcore.engine.predicting import Predicted
-from mlcore.predictions import Predictions
-from mlcore.result import Result
+from mlcore.engine.outputs import ModelOutput
+from mlcore.scoring import metrics
+from mlcore.storage.predictions import PredictionTable
+from mlcore.storage.records import DataSummary
+from mlcore.storage.result import Result
 
 
-def describe_data(data: Dataset) -> dict[str, Any]:
+def describe_data(data: Dataset) -> DataSummary:
     schema = data.schema
     return {
         "rows": len(data),
@@ -20,24 +19,26 @@ def describe_data(data: Dataset) -> dict[str, Any]:
         "task": schema.task,
         "classes": list(schema.classes),
         "target": schema.target,
-        "image_shape": schema.image_shape and list(schema.image_shape),
+        "image_shape": list(schema.image_shape) if schema.image_shape else None,
         "fingerprint": data.fingerprint,
         "decisions": list(data.decisions),
     }
 
 
-def record_scores(result: Result, folds: Folds, predicted: Predicted) -> None:
+def record_scores(result: Result, folds: Folds, predicted: ModelOutput) -> None:
     splitting = folds.splitting
     data, evaluation, schema = splitting.data, splitting.evaluation, splitting.data.schema
     positions, fold_numbers = splitting.scored
-    actual, pooled = data.y[positions], predicted.pooled(folds)
+    actual, pooled = data.y[positions], predicted.pooled(evaluation).values
 
     result.data["columns"] = list(schema.columns)
     result.evaluation = {
         "description": evaluation.description,
         "on_training_rows": evaluation.on_training_rows,
         "is_curve": evaluation.is_curve,
+        "is_swap": evaluation.is_swap,
         "grouped": evaluation.grouped,
+        "dependence": evaluation.dependence,
         "distinct_rows": int(np.count_nonzero(np.bincount(positions))),
         "fingerprint": splitting.fingerprint,
     }
@@ -51,11 +52,11 @@ def record_scores(result: Result, folds: Folds, predicted: Predicted) -> None:
                 "train": len(split.train),
                 "test": len(split.test),
                 "scored": split.scored,
-                "metrics": metrics.score(data.y[split.test], part, schema),
+                "metrics": metrics.score(data.y[split.test], part.values, schema),
             }
             for split, part in zip(evaluation.splits, predicted.by_split, strict=True)
         ]
     result.learned, result.tuned = predicted.learned, predicted.tuned
-    result.predictions = Predictions(
+    result.predictions = PredictionTable(
         data.rows[positions], fold_numbers, data.labels(actual), data.labels(pooled)
     )

@@ -1,15 +1,16 @@
 """Which jobs can be computed together."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
-from mlcore.registry import Registry
+from mlcore.components.registry import Registry
+from mlcore.storage.records import Config
 
 _Item = TypeVar("_Item")
 
 
-def shared_work(config: Mapping[str, Any], registry: Registry) -> tuple[str, str, str]:
+def shared_work(config: Config, registry: Registry) -> tuple[str, str, str]:
     """What decides a job's splits, its features, and its one pass of the model."""
     settings = registry.get("model", config["model"]["name"]).settings
     per_pass = {

@@ -4,12 +4,12 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from mlcore.components.registry import Registry
 from mlcore.dataset import Dataset
 from mlcore.engine.outcome import Outcome, failure
 from mlcore.errors import InputError
 from mlcore.execution.remote import pack, run_remotely
 from mlcore.execution.scheduling import Batch
-from mlcore.registry import Registry
 
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 60

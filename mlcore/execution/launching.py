@@ -21,8 +21,8 @@ from mlcore.errors import InputError
 from mlcore.execution.remote import pack, run_remotely
 from mlcore.execution.scheduling import Batch
 from mlcore.execution.writing import RunWriter
-from mlcore.result import Result
-from mlcore.spelling import quoted
+from mlcore.parameters.spelling import quoted
+from mlcore.storage.result import Result
 from mlcore.storage.sweeps import Sweep
 
 

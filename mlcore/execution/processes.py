@@ -10,11 +10,11 @@ from concurrent.futures import BrokenExecutor
 
 from joblib import Parallel, delayed
 
+from mlcore.components.registry import Registry
 from mlcore.engine.outcome import Outcome, failure
 from mlcore.execution.remote import pack, run_remotely
 from mlcore.execution.scheduling import Batch
-from mlcore.registry import Registry
-from mlcore.startup import collect_garbage_rarely
+from mlcore.system.startup import collect_garbage_rarely
 
 
 def run_in_processes(

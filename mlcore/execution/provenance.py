@@ -4,17 +4,18 @@ import hashlib
 import json
 import platform
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
+from mlcore.components.declaration import Component
+from mlcore.components.registry import Registry
 from mlcore.config.settings import OPERATIONAL
-from mlcore.declaration import KINDS, Component
-from mlcore.registry import Registry
-from mlcore.result import Result
+from mlcore.parameters.parameter import KINDS
+from mlcore.storage.records import Section
+from mlcore.storage.result import Result
 
 _PACKAGES = ("mlcore-experiments", "numpy", "scipy", "scikit-learn")
 
@@ -43,7 +44,7 @@ class Provenance:
     def _versions(self) -> dict[str, str]:
         return {"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}}
 
-    def _components(self, kind: str, config: Mapping[str, Any]) -> Iterator[Component]:
+    def _components(self, kind: str, config: Section) -> Iterator[Component]:
         component = self._registry.get(kind, config["name"])
         yield component
         for name, setting in component.settings.items():

@@ -5,23 +5,21 @@ from typing import Any
 import pluggy
 
 from mlcore.engine.outcome import Outcome
-from mlcore.errors import describe_error
 from mlcore.execution.writing import RunWriter
-from mlcore.result import Result
+from mlcore.storage.result import Result
 from mlcore.storage.sweeps import Sweep
-from mlcore.terminal import tell
-from mlcore.tracking.courier import Courier
+from mlcore.tracking.process import MlflowProcess
 
 
 class Recorder:
     def __init__(
         self,
         writer: RunWriter,
-        courier: Courier | None,
+        mlflow: MlflowProcess | None,
         hooks: pluggy.HookRelay,
         sweep: Sweep | None,
     ) -> None:
-        self._writer, self._courier, self._hooks, self._sweep = writer, courier, hooks, sweep
+        self._writer, self._mlflow, self._hooks, self._sweep = writer, mlflow, hooks, sweep
         self._begun = False
         self.results: dict[str, Result] = {}
         """By the id of the job that each answers."""
@@ -41,7 +39,7 @@ class Recorder:
             self._send("ensure", result)
             return
         self._send("add", result)
-        _call_each(self._hooks.run_finished, result=result)
+        self._hooks.run_finished(result=result)
         if self._sweep:
             # Read back on demand, so that a long sweep's memory stays flat.
             vars(result).pop("predictions", None)
@@ -60,18 +58,9 @@ class Recorder:
         sweep.write()
         self._send("close", sweep)
         if complete:
-            _call_each(self._hooks.sweep_finished, results=results)
+            self._hooks.sweep_finished(results=results)
         return results
 
     def _send(self, action: Any, record: Result | Sweep) -> None:
-        if self._courier and record.dir:
-            self._courier.send(action, record.dir)
-
-
-def _call_each(hook: pluggy.HookCaller, **arguments: Any) -> None:
-    """Call implementations one by one: a plugin that raises costs no result and no other plugin."""
-    for implementation in reversed(hook.get_hookimpls()):
-        try:
-            implementation.function(*(arguments[name] for name in implementation.argnames))
-        except Exception as error:
-            tell(f"{hook.name} of {implementation.plugin_name} failed: {describe_error(error)}")
+        if self._mlflow and record.dir:
+            self._mlflow.send(action, record.dir)

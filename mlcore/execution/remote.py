@@ -2,17 +2,21 @@
 
 import pickle
 import sys
+import threading
 from functools import lru_cache
 
 import cloudpickle
 
+from mlcore.components.discovery import FILE_MODULE_PREFIX
+from mlcore.components.registry import Registry
 from mlcore.dataset import Dataset
 from mlcore.engine.batches import run_batch
+from mlcore.engine.fold_cache import FoldCache
 from mlcore.engine.outcome import Outcome
-from mlcore.engine.workbench import Workbench
-from mlcore.plugins import FILE_MODULE_PREFIX
-from mlcore.registry import Registry
-from mlcore.result import Result
+from mlcore.storage.result import Result
+
+_worker = threading.local()
+"""Keeps a worker's fitted folds for its next batch."""
 
 
 def pack(registry: Registry) -> bytes:
@@ -36,4 +40,7 @@ def unpack(packed: bytes) -> Registry:
 def run_remotely(jobs: list[Result], data: Dataset, packed: bytes) -> list[Outcome]:
     # Arrays arrive writable, and a Dask worker gives the same ones to every job.
     data.X.flags.writeable = data.y.flags.writeable = False
-    return run_batch(jobs, Workbench(data, unpack(packed)))
+    key = (data.fingerprint, data.decisions, data.notes, packed)
+    if getattr(_worker, "key", None) != key:
+        _worker.key, _worker.cache = key, FoldCache(data, unpack(packed), reused=True)
+    return run_batch(jobs, _worker.cache)

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
+from mlcore.components.registry import Registry
+from mlcore.data.loading import DataLoader
 from mlcore.dataset import Dataset
 from mlcore.engine.outcome import Outcome, failure
 from mlcore.engine.sharing import in_sharing_order, shared_work
 from mlcore.errors import InputError
 from mlcore.execution.provenance import Provenance
-from mlcore.loading import DataLoader
-from mlcore.registry import Registry
-from mlcore.result import Result
+from mlcore.storage.result import Result
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from typing import Any
 from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig, OmegaConf
 
+from mlcore.components.registry import Registry
 from mlcore.config.folders import GROUPS
 from mlcore.config.keys import locate, owners_of
 from mlcore.config.overrides import Override
@@ -20,8 +21,7 @@ from mlcore.execution.remote import pack, unpack
 from mlcore.execution.scheduling import Schedule
 from mlcore.execution.serial import run_serially
 from mlcore.execution.writing import RunWriter
-from mlcore.registry import Registry
-from mlcore.result import Result
+from mlcore.storage.result import Result
 from mlcore.storage.store import RunStore, job_id
 from mlcore.storage.sweeps import Sweep
 

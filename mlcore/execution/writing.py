@@ -11,9 +11,9 @@ import yaml
 
 from mlcore.engine.outcome import Outcome, failure
 from mlcore.errors import InputError
-from mlcore.result import Result
 from mlcore.storage.claims import abandoned, claim
 from mlcore.storage.files import durable
+from mlcore.storage.result import Result
 from mlcore.storage.sweeps import Sweep
 
 

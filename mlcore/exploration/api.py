@@ -2,30 +2,31 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 
+from mlcore.components.declaration import Component
+from mlcore.components.discovery import load_plugins
+from mlcore.components.registry import Registry
+from mlcore.config.from_python import python_arguments
 from mlcore.config.overrides import Override
 from mlcore.config.planning import plan, read_request
-from mlcore.declaration import Component
 from mlcore.errors import InputError
+from mlcore.exploration.explored_rows import ExploredRows
 from mlcore.exploration.findings import Findings
 from mlcore.exploration.options import Options
 from mlcore.exploration.page import explore_page
-from mlcore.exploration.view import View
-from mlcore.memory import python_arguments
 from mlcore.pages.blocks import Page
 from mlcore.pages.text import as_text
-from mlcore.plugins import load_plugins
-from mlcore.registry import Registry
-from mlcore.result import plain_json
 from mlcore.storage.files import replace_text
 from mlcore.storage.formats import FORMAT_VERSION
-from mlcore.terminal import printable
+from mlcore.storage.records import Config
+from mlcore.storage.result import plain_json
+from mlcore.system.terminal import printable
 
 _OPTIONS = Component("explore", "explore", Options)
 _OWN_PAGE = b'<meta name="generator" content="mlcore explore">'
@@ -81,19 +82,19 @@ def explore(*overrides: str, data: Any = None, **values: Any) -> Exploration:
 
 def plan_exploration(
     overrides: Sequence[str | Override], registry: Registry
-) -> tuple[dict[str, Any], list[str]]:
+) -> tuple[Config, list[str]]:
     """The config, and a note if it is only the first of a preset's several."""
     first, *others = plan(read_request(overrides, registry))
-    decisive = ("dataset", "select", "features", "seed")
+    decisive: Final = ("dataset", "select", "features", "seed")
     if all(job.config[key] == first.config[key] for job in others for key in decisive):
         return first.config, []
     return first.config, ["This preset is a sweep; the data of its first job is shown."]
 
 
 def describe(
-    config: Mapping[str, Any], notes: Sequence[str], options: Options, registry: Registry
+    config: Config, notes: Sequence[str], options: Options, registry: Registry
 ) -> Exploration:
-    view = View.load(config, registry)
+    view = ExploredRows.load(config, registry)
     # Constant and empty columns divide by zero; their figures are masked afterwards.
     with np.errstate(all="ignore"):
         findings = Findings.of(view, options)

@@ -11,10 +11,10 @@ from mlcore.dataset import Array, Dataset
 from mlcore.errors import InputError
 from mlcore.exploration.columns import describe_columns, summaries
 from mlcore.exploration.distances import UNIFORM_POINTS, Distance, concentration, distances_to
+from mlcore.exploration.explored_rows import ExploredRows
 from mlcore.exploration.images import describe_images
 from mlcore.exploration.moments import Moments
 from mlcore.exploration.options import Options
-from mlcore.exploration.view import View
 from mlcore.pages.plots import some_rows
 from mlcore.pages.rows import cell_value
 
@@ -38,7 +38,7 @@ class Findings:
     notes: list[str]
 
     @classmethod
-    def of(cls, view: View, options: Options) -> Self:
+    def of(cls, view: ExploredRows, options: Options) -> Self:
         data, images, moments, distance = view.data, view.images, view.moments, options.distance
         chosen = [view.position(row) for row in dict.fromkeys(options.rows or ())]
         focus = options.focus_codes(data)
@@ -71,7 +71,7 @@ class Findings:
         )
 
 
-def _parts(view: View) -> dict[str, dict[str, int]]:
+def _parts(view: ExploredRows) -> dict[str, dict[str, int]]:
     stages = {"loaded": view.loaded, "selected": view.data}
     parts = {"train": False, "test": True} if view.loaded.has_parts else {}
     sizes = {
@@ -81,7 +81,7 @@ def _parts(view: View) -> dict[str, dict[str, int]]:
     return sizes | {"all": {stage: len(data) for stage, data in stages.items()}}
 
 
-def _labels(view: View) -> dict[str, dict[str, Any]]:
+def _labels(view: ExploredRows) -> dict[str, dict[str, Any]]:
     """A class that sampling lost is still listed, with no rows."""
     data, unsampled = view.data, view.unsampled
     if not data.schema.classes:
@@ -106,7 +106,7 @@ def _labels(view: View) -> dict[str, dict[str, Any]]:
     }
 
 
-def _row(view: View, position: int) -> dict[str, Any]:
+def _row(view: ExploredRows, position: int) -> dict[str, Any]:
     data = view.data
     return {
         "row": int(data.rows[position]),

@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mlcore.display.phrases import counted
+from mlcore.exploration.explored_rows import ExploredRows
 from mlcore.exploration.findings import Findings
 from mlcore.exploration.moments import GroupMoments
-from mlcore.exploration.view import View
 from mlcore.pages.blocks import Beside, Block, Cell, Gallery, Plot, Table, Tile, portion
 from mlcore.pages.palette import ACCENT, INK, MAIN
 from mlcore.pages.plots import short
 from mlcore.pages.rows import Images, cell_text
+from mlcore.views.phrases import counted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def image_blocks(findings: Findings, view: View, labels: Sequence[str]) -> Iterator[Block]:
+def image_blocks(findings: Findings, view: ExploredRows, labels: Sequence[str]) -> Iterator[Block]:
     images, found, data = view.images, findings.images, view.data
     if not (images and found):
         return

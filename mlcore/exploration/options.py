@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Annotated
 
 from mlcore.dataset import Dataset
-from mlcore.declaration import Parameter
 from mlcore.errors import InputError
 from mlcore.exploration.distances import Distance
+from mlcore.parameters.parameter import Parameter
 
 _MOST = {"rows": 50, "columns": 12, "focus": 2}
 

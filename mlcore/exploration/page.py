@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mlcore.dataset import Dataset
-from mlcore.display.phrases import assignments, data_size, number, selection
 from mlcore.exploration.column_blocks import column_blocks, column_plots
+from mlcore.exploration.explored_rows import ExploredRows
 from mlcore.exploration.findings import Findings
 from mlcore.exploration.image_blocks import image_blocks
 from mlcore.exploration.options import Options
-from mlcore.exploration.view import View
 from mlcore.pages.blocks import (
     Beside,
     Block,
@@ -32,6 +31,7 @@ from mlcore.pages.blocks import (
 from mlcore.pages.palette import ACCENT, GREY, MAIN, Style
 from mlcore.pages.plots import histogram, short
 from mlcore.pages.rows import cell_text
+from mlcore.views.phrases import assignments, data_size, number, selection
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,7 +40,7 @@ _MOST_VALUES = 120
 _MOST_BARS = 15
 
 
-def explore_page(findings: Findings, view: View, options: Options) -> Page:
+def explore_page(findings: Findings, view: ExploredRows, options: Options) -> Page:
     config, selected, schema = view.config, view.selected, view.data.schema
     size = data_size(len(selected), selected.schema.columns, schema.classes, schema.target)
     features = f"{config['features']['name']} {assignments(config['features'])}".strip()
@@ -79,7 +79,7 @@ def _parts(findings: Findings) -> Iterator[Block]:
         yield Table("Rows in each part", ["part", "loaded", "selected"], rows)
 
 
-def _target(findings: Findings, view: View, labels: list[str]) -> Iterator[Block]:
+def _target(findings: Findings, view: ExploredRows, labels: list[str]) -> Iterator[Block]:
     name, data = findings.target["name"], view.data
     if not labels:
         keys = ("mean", "deviation", "min", "max")
@@ -121,7 +121,7 @@ def _shares(findings: Findings, labels: list[str], is_sampled: bool) -> Plot:
     return Plot(caption, "% of rows", findings.target["name"], draw, legend)
 
 
-def _chosen_rows(findings: Findings, view: View, top: int) -> Iterator[Block]:
+def _chosen_rows(findings: Findings, view: ExploredRows, top: int) -> Iterator[Block]:
     rows, schema = findings.rows, view.data.schema
     if not rows:
         return

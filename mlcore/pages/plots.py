@@ -11,7 +11,7 @@ import numpy as np
 from mlcore.dataset import Array, Dataset
 from mlcore.pages.blocks import Key, Plot, portion
 from mlcore.pages.palette import INK, MAIN, STYLES, Colouring, Style
-from mlcore.terminal import printable
+from mlcore.system.terminal import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from mlcore.pages.blocks import Beside, Block, Code, Facts, Page, Table
-from mlcore.terminal import table
+from mlcore.system.terminal import table
 
 
 def as_text(page: Page) -> str:

@@ -10,10 +10,10 @@ from mlflow import MlflowClient, pyfunc
 from mlflow.entities import LoggedModelOutput
 from mlflow.models import Model
 
+from mlcore.components.discovery import load_plugins
 from mlcore.dataset import Array
-from mlcore.pipeline import FittedPipeline
-from mlcore.plugins import load_plugins
-from mlcore.saving.stored import FOLDER, load_model
+from mlcore.engine.pipeline import FittedPipeline
+from mlcore.saving.model_files import FOLDER, load_model
 
 # Without mlcore itself: it is not on PyPI, so pip would fetch a stranger's package of its name.
 _REQUIREMENTS = ("scikit-learn", "skops")
@@ -50,7 +50,7 @@ class _Predictor:
     def predict(self, model_input: Any, params: dict[str, Any] | None = None) -> Array:
         # Imported here, so that logging a model does not wait for the readers.
         from mlcore.saving.predicting import predict_rows
-        from mlcore.tables import FileOptions
+        from mlcore.tables.options import FileOptions
 
         # A served model must not open whichever file a request names.
         if isinstance(model_input, str):

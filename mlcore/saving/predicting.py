@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from mlcore.components.discovery import load_plugins
+from mlcore.components.registry import Registry
 from mlcore.dataset import Array
+from mlcore.engine.pipeline import FittedPipeline
 from mlcore.errors import InputError
-from mlcore.pipeline import FittedPipeline
-from mlcore.plugins import load_plugins
-from mlcore.registry import Registry
-from mlcore.result import Result
-from mlcore.saving.stored import FOLDER, load_model
+from mlcore.saving.model_files import FOLDER, load_model
+from mlcore.storage.result import Result
 from mlcore.storage.store import RunStore
-from mlcore.tables import FileOptions, new_rows
-from mlcore.terminal import tell
+from mlcore.system.terminal import tell
+from mlcore.tables.options import FileOptions
+from mlcore.tables.unlabelled import new_rows
 
 # Encoding widens the rows, so they go through the model a block at a time.
 _BLOCK_ROWS = 20_000
@@ -53,5 +54,5 @@ def predict_rows(pipeline: FittedPipeline, data: Any, options: FileOptions) -> A
     for note in notes:
         tell(note)
     blocks = (X[start : start + _BLOCK_ROWS] for start in range(0, len(X), _BLOCK_ROWS))
-    predicted = np.concatenate([pipeline.predict(block) for block in blocks])
+    predicted = np.concatenate([pipeline.predict(block).values for block in blocks])
     return schema.labels(predicted)

@@ -5,9 +5,9 @@ import inspect
 import os
 from collections.abc import Collection, Iterable
 
-from mlcore.declaration import KINDS
+from mlcore.components.registry import Registry
 from mlcore.errors import InputError
-from mlcore.registry import Registry
+from mlcore.parameters.parameter import KINDS
 
 _PLAIN_DATA = {
     "collections.OrderedDict",

@@ -7,10 +7,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 
+from mlcore.components.registry import Registry
 from mlcore.config.folders import config_folders, group_options
-from mlcore.declaration import Kind
 from mlcore.errors import InputError
-from mlcore.registry import Registry
+from mlcore.parameters.parameter import Kind
 
 # What suits a folder, a distribution, a module's suffix and an unquoted value all at once.
 _NAME = re.compile(r"(?=.{1,60}$)[A-Za-z][A-Za-z0-9]*(?:[-_][A-Za-z0-9]+)*")

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from mlcore.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Record: TypeAlias = dict[str, Any]
 Migrations: TypeAlias = Mapping[int, Callable[[Record], Record]]

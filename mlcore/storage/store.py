@@ -9,9 +9,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from mlcore.errors import InputError, listing
-from mlcore.result import Result
+from mlcore.storage.result import Result
 from mlcore.storage.sweeps import Sweep
-from mlcore.terminal import tell
+from mlcore.system.terminal import tell
 
 _ID = re.compile(r"(\d{8}-\d{6}-[0-9a-f]{8})(-\d+)?")
 
@@ -24,6 +24,11 @@ def new_id() -> str:
 
 def job_id(sweep_id: str, number: int) -> str:
     return f"{sweep_id}-{number:03d}"
+
+
+def command_id(run_id: str) -> str:
+    """The id without the job's number."""
+    return _ID.sub(r"\1", run_id)
 
 
 def is_sweep(folder: Path) -> bool:
@@ -47,7 +52,9 @@ class RunStore:
     def ids(self) -> list[str]:
         """Oldest first, with each sweep before its jobs."""
         names = os.listdir(self.root) if self.root.is_dir() else []  # noqa: PTH208
-        return sorted(filter(_ID.fullmatch, names), key=lambda name: (name[:24], len(name), name))
+        return sorted(
+            filter(_ID.fullmatch, names), key=lambda name: (command_id(name), len(name), name)
+        )
 
     def find(self, reference: str | os.PathLike[str] | None = None) -> Result | Sweep:
         """By id, by a unique start or end of one, or by folder; None finds the latest command's."""
@@ -55,7 +62,8 @@ class RunStore:
         if reference is None:
             if not ids:
                 raise InputError(f"There are no runs in {self.root}. Run one, or set runs_dir=.")
-            return read(self.root / (ids[-1][:24] if ids[-1][:24] in ids else ids[-1]))
+            command = command_id(ids[-1])
+            return read(self.root / (command if command in ids else ids[-1]))
         text = os.fspath(reference)
         folder = Path(text).expanduser().absolute()
         if text not in ids and (is_sweep(folder) or (folder / "result.json").is_file()):

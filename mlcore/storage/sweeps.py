@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from mlcore.result import Result
 from mlcore.storage.files import replace_text
 from mlcore.storage.formats import FORMAT_VERSION, known_fields, read_record
+from mlcore.storage.result import Result
 
 
 @dataclass(eq=False)
@@ -44,3 +44,12 @@ class Sweep:
     def read(cls, folder: Path) -> Self:
         record = known_fields(read_record(folder / "sweep.json", {}), cls)
         return cls(**{**record, "dir": folder})
+
+
+def is_tracked(record: Result | Sweep) -> bool:
+    if isinstance(record, Result):
+        return bool(record.config["tracking"] == "mlflow")
+    # A resumed sweep's runs may have been made under another setting than its own.
+    if "tracking=none" in record.arguments:
+        return False
+    return any(map(is_tracked, record.results()))

@@ -42,7 +42,10 @@ def file_dataset(
         blank_last = names[-1] == f"x{len(names) - 1}"
         targets = [0, -1] if options.target is None and options.image_shape else [-1]
         targets += [-2] * blank_last
-        wanted = [*(targets if options.target is None else [options.target]), *options.categorical]
+        wanted = [
+            *(targets if options.target is None else [options.target]),
+            *(options.categorical or ()),
+        ]
         return {name for column in wanted if (name := find_column(names, column))}
 
     table = without_unnamed_blanks(without_blank_rows(read_table(path, file, Expected(spelled))))
@@ -109,14 +112,14 @@ def _with_target(table: Table, frame: pd.DataFrame, values: Any) -> tuple[Table,
 def _type_columns(table: Table, options: ColumnOptions) -> tuple[Inputs, TableSchema]:
     check_cells(table.source, len(table), len(table.columns))
     if options.target is None:
-        dropped = {table.find(column, "drop") for column in options.drop}
+        dropped = {table.find(column, "drop") for column in options.drop or ()}
         others = {name: c for name, c in table.columns.items() if name not in dropped}
         candidates = replace(table, columns=others or table.columns)
         target = default_target(candidates, bool(options.image_shape))
     else:
         target = table.find(options.target, "target")
     inputs = choose_inputs(table, target, options)
-    is_categorical = target in {table.find(name, "categorical") for name in options.categorical}
+    is_categorical = target in {table.find(n, "categorical") for n in options.categorical or ()}
     return inputs, TableSchema(
         task=options.task or ("classification" if is_categorical else find_task(table, target)),
         columns=tuple(inputs.values),

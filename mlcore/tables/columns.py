@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from mlcore.dataset import Array
 from mlcore.labels import as_number
-from mlcore.spelling import spell
+from mlcore.parameters.spelling import spell
 from mlcore.tables.numbers import ANY_NUMBER, guess_decimal, parse_numbers
 from mlcore.tables.table import Table, is_numeric
 
@@ -131,7 +131,7 @@ def is_id_name(name: str) -> bool:
     return bool(_ID_NAME.fullmatch(name))
 
 
-def numbers_rows(table: Table, name: str, values: Array) -> bool:
+def is_row_counter(table: Table, name: str, values: Array) -> bool:
     """Whether a column of numbers only tells the rows apart."""
     if len(values) < _FEWEST_TO_JUDGE or values[0] != np.round(values[0]):
         return False

@@ -11,7 +11,7 @@ from mlcore.tables.columns import (
     holds_numbers,
     is_id_name,
     is_mostly_distinct,
-    numbers_rows,
+    is_row_counter,
     read_categories,
     read_numbers,
 )
@@ -32,7 +32,7 @@ class Inputs:
 
 def choose_inputs(table: Table, target: str, options: ColumnOptions) -> Inputs:
     drop, keep, categorical = (
-        {table.find(column, key) for column in getattr(options, key)}
+        {table.find(column, key) for column in getattr(options, key) or ()}
         for key in ("drop", "keep", "categorical")
     )
     for name in sorted(drop & keep):
@@ -69,7 +69,7 @@ def _reason_to_leave_out(
     if np.isnan(values[0]) and np.isnan(values).all():
         return "empty"
     if categories is None:
-        return _COUNTER if numbers_rows(table, name, values) else None
+        return _COUNTER if is_row_counter(table, name, values) else None
     return "mostly distinct text" if is_mostly_distinct(values, categories) else None
 
 

@@ -1,33 +1,44 @@
-"""The overrides of each decision about a table. None leaves the decision to the reader."""
+"""The overrides of each decision about a table. None leaves the decision to the reader.
+
+They are declared here alone: `dataset=table`, data from Python and `predict` all take them from
+these classes.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
 from mlcore.dataset import Task
+from mlcore.parameters.parameter import Parameter
 
 
 @dataclass(frozen=True)
 class FileOptions:
     """How a file becomes cells."""
 
-    header: bool | None = None
-    sep: str | None = None
-    decimal: str | None = None
-    encoding: str | None = None
-    skip: int | None = None
-    sheet: str | None = None
-    missing: Sequence[str] | None = None
-    """More words that mark a gap, as `word` or `column:word`; empty means only empty cells."""
+    header: Annotated[bool | None, "whether the first row names the columns"] = None
+    sep: Annotated[str | None, "the separator: one character, tab or space"] = None
+    decimal: Annotated[Literal[".", ","] | None, "the decimal mark"] = None
+    encoding: Annotated[str | None, "the text encoding, such as cp1250"] = None
+    skip: Annotated[int | None, Parameter("rows above the table", minimum=0)] = None
+    sheet: Annotated[str | None, "the sheet of a workbook; the largest"] = None
+    missing: Annotated[
+        Sequence[str] | None, "more words that mark a gap, as word or column:word"
+    ] = None
 
 
 @dataclass(frozen=True)
 class ColumnOptions:
     """How cells become a dataset. Columns are given by name or by position."""
 
-    target: str | int | None = None
-    task: Task | None = None
-    drop: Sequence[str] = ()
-    keep: Sequence[str] = ()
-    categorical: Sequence[str] = ()
-    image_shape: Sequence[int] | None = None
-    deduplicate: bool = False
+    target: Annotated[str | int | None, "the column to predict, by name or position; the last"] = (
+        None
+    )
+    task: Annotated[Task | None, "whether the target is classes or numbers"] = None
+    drop: Annotated[Sequence[str] | None, "columns to leave out"] = None
+    keep: Annotated[Sequence[str] | None, "columns to use although they look like ids"] = None
+    categorical: Annotated[Sequence[str] | None, "columns to read as categories"] = None
+    image_shape: Annotated[
+        Sequence[int] | None, Parameter("height and width, if the inputs are pixels", minimum=1)
+    ] = None
+    deduplicate: Annotated[bool, "keep only the first of identical rows"] = False

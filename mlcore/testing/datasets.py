@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from mlcore.context import Context
+from mlcore.components.context import Context
+from mlcore.data.loading import as_dataset
 from mlcore.dataset import Dataset
-from mlcore.loading import as_dataset
+from mlcore.parameters.annotations import alternatives
 from mlcore.testing.trial import Checks, Trial, require
-from mlcore.values import alternatives
 
 
 def _load(trial: Trial) -> Dataset:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from mlcore.components.protocols import is_stateless
 from mlcore.dataset import Dataset
-from mlcore.pipeline import as_matrix
-from mlcore.protocols import is_stateless
+from mlcore.engine.features import as_matrix
 from mlcore.testing.estimators import Apply, EstimatorChecks, scikit_learn
 from mlcore.testing.trial import Checks, Trial, agree, require
 

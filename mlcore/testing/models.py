@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from mlcore.components.protocols import DescribesItself
 from mlcore.dataset import Dataset
-from mlcore.pipeline import as_predictions
-from mlcore.protocols import DescribesItself
+from mlcore.engine.model_calls import as_values
 from mlcore.testing.estimators import Apply, EstimatorChecks, scikit_learn
 from mlcore.testing.samples import respelled
 from mlcore.testing.shortcuts import fitted, leave_one_out, one_pass
@@ -30,7 +30,7 @@ def checks(variants: Mapping[str, Sequence[Any]]) -> Checks:
 
 def _fit(trial: Trial, data: Dataset) -> Apply:
     model = fitted(trial, data)
-    return lambda X: as_predictions(model.predict(X), len(X), data.schema)
+    return lambda X: as_values(model.predict(X), len(X), data.schema)
 
 
 def _missing_class(trial: Trial, data: Dataset) -> None:

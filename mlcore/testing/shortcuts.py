@@ -6,12 +6,13 @@ from typing import Any, Literal, get_args, get_origin
 
 import numpy as np
 
+from mlcore.components.declaration import Setting
+from mlcore.components.protocols import LeavesOneOut, LeavesOneOutVariants, PredictsVariants
 from mlcore.dataset import Array, Dataset
-from mlcore.declaration import Setting
 from mlcore.errors import InputError
-from mlcore.protocols import LeavesOneOut, LeavesOneOutVariants, PredictsVariants
+from mlcore.parameters.annotations import alternatives
+from mlcore.scoring.prediction import Prediction
 from mlcore.testing.trial import Trial, agree, require
-from mlcore.values import alternatives
 
 
 def fitted(trial: Trial, data: Dataset, **changed: Any) -> Any:
@@ -65,12 +66,17 @@ def _each_left_out(trial: Trial, data: Dataset, **changed: Any) -> Array:
 
 
 def _require_equal(
-    method: str, at_once: Sequence[Array], plain: list[Array], changes: list[dict[str, Any]]
+    method: str,
+    at_once: Sequence[Array | Prediction],
+    plain: list[Array],
+    changes: list[dict[str, Any]],
 ) -> None:
     require(len(at_once) == len(plain), f"{method} must return one array for each variant")
     for quick, slow, changed in zip(at_once, plain, changes, strict=True):
         require(
-            agree(np.ravel(quick), np.ravel(slow)),
+            agree(
+                np.ravel(quick.values if isinstance(quick, Prediction) else quick), np.ravel(slow)
+            ),
             f"{method} differs from the plain loop" + (f" for {changed}" if changed else ""),
         )
 

@@ -6,12 +6,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mlcore.context import Context
+from mlcore.components.context import Context
+from mlcore.components.declaration import Component
+from mlcore.components.discovery import load_plugins
+from mlcore.components.registry import Registry
 from mlcore.dataset import Array, Dataset, Schema
-from mlcore.declaration import Component, Kind
 from mlcore.errors import InputError, describe_error
-from mlcore.plugins import load_plugins
-from mlcore.registry import Registry
+from mlcore.parameters.parameter import Kind
 from mlcore.testing.samples import sample_datasets
 
 Subject: TypeAlias = str | Callable[..., Any]

@@ -7,8 +7,8 @@ from typing import Any
 from mlflow.entities import Metric, Param
 
 from mlcore.config.settings import OPERATIONAL
-from mlcore.result import Result
-from mlcore.spelling import flatten, spell
+from mlcore.parameters.spelling import flatten, spell
+from mlcore.storage.result import Result
 
 _MOST_CLASSES = 50
 _LONGEST_KEY = 200

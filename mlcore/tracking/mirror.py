@@ -13,8 +13,8 @@ from mlflow.entities import Run, ViewType
 from mlflow.exceptions import MlflowException
 from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
 
-from mlcore.result import Result
 from mlcore.storage.claims import abandoned, claim
+from mlcore.storage.result import Result
 from mlcore.storage.store import is_sweep, read
 from mlcore.storage.sweeps import Sweep
 from mlcore.tracking import entities

@@ -6,32 +6,32 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mlcore.tracking.courier import Courier
+from mlcore.tracking.process import MlflowProcess
 
-_idle: list[tuple[object, Courier]] = []
+_idle: list[tuple[object, MlflowProcess]] = []
 _lock = threading.Lock()
 
 
 @contextmanager
-def shared_courier(wanted: bool = True) -> Iterator[Courier | None]:
+def shared_process(wanted: bool = True) -> Iterator[MlflowProcess | None]:
     if not wanted:
         yield None
         return
     settings = _settings()
     with _lock:
-        started_with, courier = _idle.pop() if _idle else (None, None)
-    if courier and not (started_with == settings and courier.is_alive):
-        courier.close()
-        courier = None
-    courier = courier or Courier()
+        started_with, mlflow = _idle.pop() if _idle else (None, None)
+    if mlflow and not (started_with == settings and mlflow.is_alive):
+        mlflow.close()
+        mlflow = None
+    mlflow = mlflow or MlflowProcess()
     try:
-        yield courier
+        yield mlflow
     finally:
-        if courier.is_busy:
+        if mlflow.is_busy:
             # The call was cut short, and the next must not inherit its queue.
-            courier.close()
+            mlflow.close()
         else:
-            _idle.append((settings, courier))
+            _idle.append((settings, mlflow))
 
 
 def _settings() -> object:

@@ -1,4 +1,4 @@
-"""The process that a `Courier` starts: it reads JSON lines, and answers each `null`."""
+"""The process that a `MlflowProcess` starts: it reads JSON lines, and answers each `null`."""
 
 import gc
 import json
@@ -12,8 +12,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import BinaryIO
 
-from mlcore.startup import collect_garbage_rarely
-from mlcore.tracking.courier import GRACE_SECONDS
+from mlcore.system.startup import collect_garbage_rarely
+from mlcore.tracking.process import GRACE_SECONDS
 
 _Message = list[str] | None
 

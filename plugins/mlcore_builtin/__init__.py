@@ -9,6 +9,7 @@ import importlib
 import pkgutil
 
 import mlcore
+from mlcore_builtin.checks import baseline, columns, rows
 
 
 def _register_folder(register: mlcore.Register, folder: str) -> None:
@@ -36,3 +37,12 @@ def register_models(register: mlcore.Register) -> None:
 @mlcore.hookimpl
 def register_evaluators(register: mlcore.Register) -> None:
     _register_folder(register, "evaluators")
+
+
+@mlcore.hookimpl
+def register_checks(register: mlcore.Register) -> None:
+    register(columns.dominant_column)
+    register(columns.giveaway_columns)
+    register(rows.duplicated_rows)
+    register(rows.untrained_classes)
+    register(baseline.no_better_than_baseline)

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from mlcore.commands import COMMANDS
+from mlcore.components.discovery import load_plugins
 from mlcore.config.settings import TOP_LEVEL
-from mlcore.declaration import KINDS
-from mlcore.plugins import load_plugins
-from mlcore.selection import SELECT
+from mlcore.data.selection import SELECT
+from mlcore.parameters.parameter import KINDS
 
 
 def write(path, text):

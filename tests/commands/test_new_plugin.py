@@ -4,8 +4,8 @@ import pytest
 
 import mlcore
 from mlcore import testing
-from mlcore.declaration import KINDS
-from mlcore.plugins import load_plugins
+from mlcore.components.discovery import load_plugins
+from mlcore.parameters.parameter import KINDS
 from mlcore.scaffold import create_project
 from support import run
 

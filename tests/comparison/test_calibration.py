@@ -8,12 +8,12 @@ from scipy.stats import norm
 
 import mlcore
 from mlcore.comparison import compare_results
-from mlcore.comparison.intervals import intervals
+from mlcore.components.declaration import Component
+from mlcore.components.discovery import load_plugins
 from mlcore.config.validation import check_config
-from mlcore.declaration import Component
 from mlcore.engine.batches import run_batch
-from mlcore.engine.workbench import Workbench
-from mlcore.plugins import load_plugins
+from mlcore.engine.fold_cache import FoldCache
+from mlcore.scoring.intervals import intervals
 
 EVALUATORS = {
     "holdout": {"name": "holdout", "test_size": 0.5},
@@ -62,7 +62,7 @@ def simulate():
         models = [{"name": "one_column", "column": column} for column in range(len(noise))]
         configs = [check_config({**base, "model": model}, registry) for model in models]
         jobs = [mlcore.Result(config=config) for config in configs]
-        return [outcome.result for outcome in run_batch(jobs, Workbench(data, registry))]
+        return [outcome.result for outcome in run_batch(jobs, FoldCache(data, registry))]
 
     return simulate
 

@@ -4,8 +4,8 @@ import pytest
 from scipy.stats import binomtest
 
 import mlcore
-from mlcore.display import sweep as sweep_display
-from mlcore.display.sweep import describe_sweep
+from mlcore.views import sweep as sweep_display
+from mlcore.views.sweep import describe_sweep
 from support import run, sweep
 
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 import mlcore
-from mlcore import metrics
-from mlcore.comparison.intervals import intervals
+from mlcore.scoring import metrics
+from mlcore.scoring.intervals import intervals
 from support import right, run, sweep
 
 

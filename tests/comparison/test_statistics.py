@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from mlcore.comparison.statistics import corrected_t, holm, mcnemar, paired_bootstrap
+from mlcore.scoring.significance import corrected_t, holm, mcnemar, paired_bootstrap
 
 
 @given(st.integers(0, 60), st.integers(1, 60), st.integers(0, 60))

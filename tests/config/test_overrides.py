@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mlcore.components.discovery import load_plugins
 from mlcore.config.overrides import Override
 from mlcore.config.planning import plan, read_request
-from mlcore.plugins import load_plugins
-from mlcore.spelling import spell
+from mlcore.parameters.spelling import spell
 
 
 def jobs(*arguments, sweep=False):

@@ -4,7 +4,7 @@ import pytest
 
 import mlcore
 from mlcore import testing
-from mlcore.plugins import load_plugins
+from mlcore.components.discovery import load_plugins
 
 NEED_FILES = ("mnist", "fashion_mnist", "table")
 

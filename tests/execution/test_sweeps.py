@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 import mlcore
-from mlcore.spelling import spell
+from mlcore.parameters.spelling import spell
 from support import add_plugin, mlflow_runs, run, stored_runs, sweep
 
 COUNTING = """

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import mlcore
+from mlcore.components.discovery import load_plugins
 from support import add_plugin, run
 
 SPY = """
@@ -63,7 +64,7 @@ def spied():
 
 
 def test_every_built_in_evaluator_is_spied_on():
-    built_in = {c.name for c in mlcore.plugins.load_plugins().registry.components("evaluator")}
+    built_in = {c.name for c in load_plugins().registry.components("evaluator")}
     assert built_in == {*EVALUATORS, "resub", "leaky"}
 
 

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as oracle
 
-from mlcore import Schema, metrics
-from mlcore.predictions import Predictions, guard_cell
+from mlcore import Schema
+from mlcore.scoring import metrics
+from mlcore.storage.predictions import PredictionTable, guard_cell
 
 CODES = st.integers(0, 4)
 NUMBERS = st.integers(-1000, 1000).map(lambda value: value / 7)
@@ -47,9 +48,9 @@ def test_regression_metrics_are_scikit_learns_at_any_scale(pairs):
 def test_any_label_survives_the_predictions_file(labels):
     column, numbers = np.array(labels, dtype=object), np.arange(len(labels))
     text = io.StringIO()
-    Predictions(numbers, numbers, column, column).write(text)
+    PredictionTable(numbers, numbers, column, column).write(text)
     Path("p.csv").write_bytes(text.getvalue().encode())
-    assert Predictions.read(Path("p.csv"), "classification").predicted.tolist() == labels
+    assert PredictionTable.read(Path("p.csv"), "classification").predicted.tolist() == labels
 
 
 def test_only_formulas_are_guarded_from_spreadsheets():

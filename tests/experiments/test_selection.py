@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mlcore
-from mlcore.loading import select_rows
-from mlcore.registry import Registry
-from mlcore.selection import SELECT
+from mlcore.components.registry import Registry
+from mlcore.data.loading import select_rows
+from mlcore.data.selection import SELECT
 
 LABELS = np.array(["10", "9", "2", "9"] * 25)
 DATA = mlcore.make_dataset(np.arange(100.0), LABELS, is_test=np.arange(100) >= 80)

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import mlcore
+from mlcore.components.discovery import load_plugins
 from mlcore.exploration.options import Options
-from mlcore.plugins import load_plugins
 
 
 def test_explore_prints_tables_and_says_where_its_page_is(cli):

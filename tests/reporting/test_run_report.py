@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import mlcore
-from mlcore.comparison.intervals import intervals
+from mlcore.scoring.intervals import intervals
 from reading import Report
 from support import add_plugin, mlflow_client, mlflow_runs, run
 

@@ -13,7 +13,7 @@ from sklearn.datasets import dump_svmlight_file
 from sklearn.preprocessing import FunctionTransformer
 
 import mlcore
-from mlcore.plugins import load_plugins
+from mlcore.components.discovery import load_plugins
 from mlcore.saving.trust import require_trusted
 
 FLOWER = [[5.0, 3.4, 1.5, 0.2]]
@@ -90,7 +90,7 @@ def test_a_model_that_could_not_be_loaded_is_refused_when_saving(monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
-    [("model.json", '{"format_version": 2}', "upgrade"), ("steps.skops", "x", "cannot be read")],
+    [("model.json", '{"format_version": 99}', "upgrade"), ("steps.skops", "x", "cannot be read")],
 )
 def test_a_later_or_damaged_model_gets_a_clear_error(run, name, content, message):
     (run.dir / "model" / name).write_text(content)

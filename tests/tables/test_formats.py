@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 import mlcore
-from mlcore.tables import delimited, frame_dataset, limits, structured
+from mlcore.tables import delimited, limits, structured
+from mlcore.tables.assembly import frame_dataset
 
 FRAME = pd.DataFrame(
     {

@@ -105,7 +105,9 @@ def split_in_folds(
     description += f", grouped by {column}" if column else ""
     description += f", repeated {repeats} times" if repeats > 1 else ""
     hidden = (column,) if column else ()
-    return mlcore.Evaluation(splits, description, hidden_columns=hidden, grouped=bool(column))
+    return mlcore.Evaluation(
+        splits, description, hidden_columns=hidden, grouped=bool(column), groups=membership
+    )
 
 
 def _group_codes(data: mlcore.Dataset, groups: str) -> tuple[str, mlcore.Array]:

@@ -13,4 +13,5 @@ def swap(
     split, how = split_once(data, context, test_size, shuffle, stratify)
     sizes = f"{len(split.train):,} and {len(split.test):,} rows"
     back = mlcore.Split(split.test, split.train)
-    return mlcore.Evaluation([split, back], f"{sizes} ({how}), each tested on the other")
+    description = f"{sizes} ({how}), each tested on the other"
+    return mlcore.Evaluation([split, back], description, is_swap=True)

@@ -3,6 +3,7 @@ from typing import Annotated, Any
 import mlcore
 
 
+@mlcore.traits(scale_matters=lambda parameters: parameters["scale_matters"])
 def sklearn(
     context: mlcore.Context,
     estimator: Annotated[

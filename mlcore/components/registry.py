@@ -1,0 +1,73 @@
+"""The components that the loaded plugins announced, by kind and name."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from mlcore.components.declaration import REQUIRED, Component
+from mlcore.errors import InputError, suggest
+from mlcore.parameters.parameter import Kind
+
+
+@dataclass
+class Registry:
+    broken: dict[str, str] = field(default_factory=dict)
+    """Plugins that were skipped, each with its error."""
+    versions: dict[str, str] = field(default_factory=dict)
+    """The version of each provider that is an installed package."""
+    _components: dict[tuple[str, str], Component] = field(default_factory=dict)
+
+    def add(self, component: Component) -> None:
+        earlier = self._components.setdefault((component.kind, component.name), component)
+        if earlier is not component:
+            raise InputError(
+                f"{earlier.provider} and {component.provider} both provide "
+                f"{component.kind}={component.name}. Rename one, or remove a plugin."
+            )
+
+    def components(self, kind: str) -> list[Component]:
+        return sorted(self.as_announced(kind), key=lambda component: component.name)
+
+    def as_announced(self, kind: str) -> list[Component]:
+        return [found for found in self._components.values() if found.kind == kind]
+
+    def without(self, kind: str) -> "Registry":
+        kept = {key: found for key, found in self._components.items() if key[0] != kind}
+        return replace(self, _components=kept)
+
+    def get(self, kind: str, name: str) -> Component:
+        if (kind, name) not in self._components:
+            raise self.unknown(kind, name, [component.name for component in self.components(kind)])
+        return self._components[kind, name]
+
+    def unknown(self, kind: str, name: str, options: list[str]) -> InputError:
+        """The error for a missing option, which may belong to a plugin that failed to load."""
+        if kind == "dataset" and os.path.isfile(name):  # noqa: PTH113 - never raises
+            for reader in self.components(kind):
+                if "path" in reader.settings and reader.settings["path"].default is REQUIRED:
+                    return InputError(f"{name} is a file: write dataset={reader.name} path={name}")
+        skipped = "".join(f" Plugin {n} failed to load: {why}" for n, why in self.broken.items())
+        return InputError(
+            f"{kind}={name}: there is no such option. {suggest(name, options)}{skipped}"
+        )
+
+    def check(self, kind: Kind, choice: object, path: str | None = None) -> dict[str, Any]:
+        """Turn a name, or a mapping of `name` and parameters, into a full and valid config."""
+        path = path or kind
+        values = dict(choice) if isinstance(choice, Mapping) else {"name": choice}
+        name = values.pop("name", None)
+        if not isinstance(name, str):
+            options = suggest("", [component.name for component in self.components(kind)])
+            raise InputError(f"{path} needs the name of a component. {options}")
+        component = self.get(kind, name)
+        config = {"name": name, **component.check(values, path)}
+        for key, setting in component.settings.items():
+            inner, value = setting.details.names_component, config[key]
+            if inner and isinstance(value, list):
+                config[key] = [
+                    self.check(inner, v, f"{path}.{key}.{i}") for i, v in enumerate(value)
+                ]
+            elif inner and value is not None:
+                config[key] = self.check(inner, value, f"{path}.{key}")
+        return config

@@ -1,0 +1,1 @@
+"""From a config, or from objects in Python, to the selected rows."""

@@ -1,0 +1,23 @@
+"""Arrays or a DataFrame passed from Python, as a dataset that a config can name."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mlcore.components.declaration import Component
+from mlcore.components.registry import Registry
+from mlcore.data.conversion import to_dataset
+from mlcore.dataset import Dataset
+from mlcore.tables.options import ColumnOptions
+
+IN_MEMORY = "memory"
+"""The dataset's name in the config of such a run."""
+
+
+def register_data(data: Any, registry: Registry) -> None:
+    def memory(columns: ColumnOptions, missing: Sequence[str] | None = None) -> Dataset:
+        """The data passed from Python; the parameters mean what they do for a file."""
+        options = {**vars(columns), "missing": missing}
+        given = {k: v for k, v in options.items() if v is not None and v is not False}
+        return to_dataset(data, **given)
+
+    registry.add(Component("dataset", IN_MEMORY, memory))

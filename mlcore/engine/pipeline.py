@@ -1,0 +1,31 @@
+"""A run's features and model, fitted together for use on other rows."""
+
+from dataclasses import dataclass
+
+from mlcore.components.protocols import Model
+from mlcore.components.registry import Registry
+from mlcore.dataset import Array, Dataset
+from mlcore.engine.features import FeaturePlan, FittedFeatures
+from mlcore.engine.model_calls import predict
+from mlcore.scoring.prediction import Prediction
+from mlcore.storage.records import Config
+
+
+@dataclass(frozen=True, eq=False)
+class FittedPipeline(FittedFeatures):
+    model: Model
+
+    def predict(self, X: Array) -> Prediction:
+        """Its values are positions in `schema.classes`, or numbers."""
+        return predict(self.model, self.transform(X), self.schema)
+
+
+def fit_pipeline(
+    config: Config, data: Dataset, registry: Registry, expect_gaps: bool = False
+) -> FittedPipeline:
+    """Fit a run's features and model on all of `data`."""
+    plan = FeaturePlan.of(config, data, registry, expect_gaps)
+    steps, X, schema = plan.fit(data.X, data.y)
+    model = plan.context.with_schema(schema).build("model", config["model"])
+    model.fit(X, data.y)
+    return FittedPipeline(steps.schema, steps.encoder, steps.features, model)

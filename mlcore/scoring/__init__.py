@@ -1,0 +1,1 @@
+"""Metrics, predictions, intervals and significance tests."""

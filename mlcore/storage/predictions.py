@@ -1,0 +1,82 @@
+"""A run's predictions, and their CSV form."""
+
+import csv
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self, TextIO
+
+import numpy as np
+
+from mlcore.dataset import Array, Task
+from mlcore.errors import InputError
+from mlcore.labels import as_number
+
+_HEADER = ("row", "fold", "actual", "predicted")
+# Leading apostrophes are part of the pattern so that guarding can always be undone.
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*(?:[=@]|[+-].*\w))", re.DOTALL)
+
+
+def guard_cell(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    return f"'{text}" if _FORMULA.match(text) and as_number(text) is None else text
+
+
+def unguard_cell(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and guard_cell(cell[1:]) == cell else cell
+
+
+def write_csv(file: TextIO, columns: Mapping[str, Array]) -> None:
+    """Write columns of labels or numbers under their names."""
+    cells = [values.tolist() for values in columns.values()]
+    texts = [i for i, values in enumerate(columns.values()) if values.dtype.kind in "OU"]
+    guarded = {
+        text: guard_cell(str(text)) for text in set(columns).union(*(cells[i] for i in texts))
+    }
+    for i in texts:
+        cells[i] = map(guarded.__getitem__, cells[i])
+    # The writer would leave a lone carriage return unquoted, and a reader would end the row there.
+    has_return = any("\r" in text for text in guarded.values())
+    quoting: Any = csv.QUOTE_NONNUMERIC if has_return else csv.QUOTE_MINIMAL
+    writer = csv.writer(file, lineterminator="\n", quoting=quoting)
+    writer.writerow(map(guarded.__getitem__, columns))
+    writer.writerows(zip(*cells, strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class PredictionTable:
+    """Four arrays of one length; `actual` and `predicted` hold label texts or numbers."""
+
+    row: Array
+    fold: Array
+    actual: Array
+    predicted: Array
+
+    def __len__(self) -> int:
+        return len(self.row)
+
+    def write(self, file: TextIO) -> None:
+        write_csv(file, {name: getattr(self, name) for name in _HEADER})
+
+    @classmethod
+    def read(cls, path: Path, task: Task) -> Self:
+        target = np.float64 if task == "regression" else object
+        columns = np.dtype(list(zip(_HEADER, (np.intp, np.intp, target, target), strict=True)))
+        try:
+            with path.open(encoding="utf-8", newline="") as file:
+                lines = np.loadtxt(
+                    file, columns, comments=None, delimiter=",", quotechar='"', skiprows=1, ndmin=1
+                )
+        except (OSError, ValueError) as error:
+            raise InputError(f"{path} cannot be read: {error}") from None
+        if not len(lines):
+            raise InputError(f"{path} cannot be read: it holds no predictions.")
+        return cls(*(_unguarded(lines[name]) for name in _HEADER))
+
+
+def _unguarded(cells: Array) -> Array:
+    if cells.dtype != object:
+        return cells.copy()
+    labels = {cell: unguard_cell(cell) for cell in set(cells)}
+    return np.array([labels[cell] for cell in cells], dtype=object)

@@ -1,0 +1,108 @@
+"""The record of one run, which the store, MLflow, the terminal and reports all read."""
+
+import json
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from mlcore.errors import InputError
+from mlcore.parameters.spelling import spell
+from mlcore.storage import migrations
+from mlcore.storage.formats import FORMAT_VERSION, known_fields, read_record
+from mlcore.storage.predictions import PredictionTable
+from mlcore.storage.records import (
+    ClassFigures,
+    Config,
+    Confusion,
+    DataSummary,
+    EvaluationSummary,
+    FeatureSummary,
+    FoldSummary,
+    MetricValues,
+)
+
+
+@dataclass(eq=False, repr=False)
+class Result:
+    """The fields are the keys of `result.json`, which docs/results.md describes."""
+
+    id: str = ""
+    dir: Path | None = None
+    status: Literal["finished", "failed"] = "finished"
+    error: str | None = None
+    config: Config = field(default_factory=lambda: Config())
+    data: DataSummary = field(default_factory=lambda: DataSummary())
+    metrics: MetricValues = field(default_factory=dict)
+    folds: list[FoldSummary] = field(default_factory=list)
+    """Empty for leave-one-out."""
+    confusion: Confusion | None = None
+    learned: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    per_class: list[ClassFigures] = field(default_factory=list)
+    evaluation: EvaluationSummary = field(default_factory=lambda: EvaluationSummary())
+    features: FeatureSummary = field(default_factory=lambda: FeatureSummary())
+    tuned: list[dict[str, Any]] = field(default_factory=list)
+    """The parameter values that inner tuning chose in each split."""
+    sweep: str | None = None
+    varied: dict[str, Any] = field(default_factory=dict)
+    """This job's values of the keys that its sweep varied."""
+    versions: dict[str, str] = field(default_factory=dict)
+    code: dict[str, str] = field(default_factory=dict)
+    """A digest of the source of each component."""
+    key: str = ""
+    """A digest of config, data and code: equal keys mean equal results."""
+    started: str = ""
+    seconds: float = 0.0
+
+    @cached_property
+    def predictions(self) -> PredictionTable:
+        """The scored rows with their actual and predicted values."""
+        if self.dir is None or self.status != "finished":
+            raise InputError(f"Run {self.id} failed, so it has no predictions.")
+        return PredictionTable.read(self.dir / "predictions.csv", self.data["task"])
+
+    @property
+    def headline(self) -> str:
+        """The metric that ranks runs; higher is better."""
+        return "r2" if self.data.get("task") == "regression" else "accuracy"
+
+    @property
+    def score(self) -> float | None:
+        return self.metrics.get(self.headline)
+
+    @property
+    def name(self) -> str:
+        """What varied in a sweep, else the model and dataset."""
+        if self.varied:
+            return " ".join(f"{key}={spell(value)}" for key, value in self.varied.items())
+        return f"{self.config['model']['name']} on {self.config['dataset']['name']}"
+
+    def to_dict(self) -> dict[str, Any]:
+        record = {item.name: getattr(self, item.name) for item in fields(self)}
+        return {"format_version": FORMAT_VERSION, **record, "dir": self.dir and str(self.dir)}
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), allow_nan=False)
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        """Open a stored run, wherever its folder now is."""
+        record = known_fields(read_record(folder / "result.json", migrations.RESULT), cls)
+        return cls(**{**record, "dir": folder})
+
+    def __repr__(self) -> str:
+        outcome = self.error or f"{self.headline}={self.score}"
+        return f"<Result {self.id}: {self.name}, {outcome}>"
+
+    def _repr_html_(self) -> str:
+        from mlcore.views.notebook import run_html
+
+        return run_html(self)
+
+
+def plain_json(record: dict[str, Any]) -> dict[str, Any]:
+    """Only values that JSON has: lists for arrays, and None for NaN and infinity."""
+    text = json.dumps(record, default=lambda value: value.tolist())
+    plain: dict[str, Any] = json.loads(text, parse_constant=lambda _: None)
+    return plain

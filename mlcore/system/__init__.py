@@ -1,0 +1,1 @@
+"""What mlcore asks of the terminal and the operating system."""

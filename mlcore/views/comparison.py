@@ -1,0 +1,116 @@
+"""A comparison, as a table and in plain words."""
+
+from collections.abc import Callable, Collection
+
+from mlcore.comparison import Comparison, Standing
+from mlcore.comparison.methods import pairs_rows
+from mlcore.errors import listing
+from mlcore.parameters.spelling import spell
+from mlcore.storage.scored import scored_folds
+from mlcore.system.terminal import table
+from mlcore.views.phrases import counted, number, span
+from mlcore.views.run import describe_shared_setup
+
+MARKS = {"best": "* best", "tied": "= tied", "worse": "worse", "mixed": "mixed"}
+_MOST_NAMED = 3
+_FEW_FOLDS = 10
+
+
+def describe_comparison(comparison: Comparison) -> str:
+    results = [standing.result for standing in comparison.standings]
+    words = conclusions(comparison) + how_tested(comparison)
+    if comparison.failed:
+        words.append(f"Left out as failed: {listing((r.id for r in comparison.failed), 5)}.")
+    blocks = [
+        describe_shared_setup(results),
+        table(*comparison_table(comparison)),
+        "\n".join(words),
+    ]
+    return "\n\n".join(filter(None, blocks))
+
+
+def how_tested(comparison: Comparison) -> list[str]:
+    if not comparison.test:
+        return []
+    return [
+        f"p is from {comparison.test}, after Holm's correction for every pair of runs; "
+        "under 0.05 counts as clear."
+    ]
+
+
+def conclusions(comparison: Comparison, omit: Collection[str] = ()) -> list[str]:
+    """Which run is best, whether its lead is real, and whether the grid was wide enough.
+
+    Runs are named by their settings other than those in `omit`.
+    """
+
+    def name(standing: Standing) -> str:
+        shown = (f"{k}={spell(v)}" for k, v in standing.settings.items() if k not in omit)
+        return " ".join(shown) or standing.result.id
+
+    lines = [_leader(comparison, name), _lead(comparison, name)]
+    lines += [
+        f"The best {edge['key']} lies at the edge of the grid: "
+        f"{spell(edge['value'])} is the {edge['side']} value compared."
+        for edge in comparison.edges
+    ]
+    return [line for line in lines if line]
+
+
+def _leader(comparison: Comparison, name: Callable[[Standing], str]) -> str:
+    best, total = comparison.standings[0], len(comparison.standings)
+    score = f"{best.result.headline} {number(best.result.score)}"
+    if best.interval:
+        score += f" (95% interval {span(best.interval)})"
+    tied = len(comparison.having("tied"))
+    if tied == total - 1:
+        return f"{'Both' if total == 2 else f'All {total:,}'} runs tie at {score}."
+    sharing = f", tied with {counted(tied, 'other')}" if tied else ""
+    return f"Best: {name(best)}{sharing}, at {score}."
+
+
+def _lead(comparison: Comparison, name: Callable[[Standing], str]) -> str:
+    if comparison.having("untested"):
+        return f"The differences were not tested: {comparison.untested}."
+
+    def some(standings: list[Standing]) -> str:
+        if len(standings) > _MOST_NAMED:
+            return counted(len(standings), "run")
+        *others, last = map(name, standings)
+        return " and ".join(filter(None, [", ".join(others), last]))
+
+    sentences = []
+    if worse := comparison.having("worse"):
+        sentences.append(f"Clearly worse: {some(worse)}.")
+    if unclear := comparison.having("unclear"):
+        whom = some(unclear) if worse or comparison.having("mixed") else "the rest"
+        folds = len(scored_folds(comparison.best))
+        is_blunt = not pairs_rows(comparison.best) and folds < _FEW_FOLDS
+        caveat = f" ({folds} folds reveal only a large one)" if is_blunt else ""
+        sentences.append(f"The lead over {whom} could be chance{caveat}.")
+    if mixed := comparison.having("mixed"):
+        sentences.append(f"Clearly better in one direction, though behind overall: {some(mixed)}.")
+    return " ".join(sentences)
+
+
+def comparison_table(comparison: Comparison) -> tuple[list[list[str]], list[str], int]:
+    """Rows, headers, and how many leading columns are labels."""
+    standings, best = comparison.standings, comparison.best
+    keys = list(dict.fromkeys(key for standing in standings for key in standing.settings))
+    rows = []
+    for standing in standings:
+        result, settings, p = standing.result, standing.settings, standing.p_adjusted
+        has_gap = result is not best and result.score is not None and best.score is not None
+        rows.append(
+            [
+                result.id,
+                *(spell(settings[key]) if key in settings else "" for key in keys),
+                number(result.score),
+                span(standing.interval) if standing.interval else "-",
+                number((best.score or 0) - (result.score or 0)) if has_gap else "",
+                "" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}",
+                MARKS.get(standing.verdict, "could be chance" if comparison.test else ""),
+            ]
+        )
+    headers = ["run", *keys, best.headline, "95% interval", "behind", "p", ""]
+    return rows, headers, 1 + len(keys)

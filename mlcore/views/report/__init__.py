@@ -1,0 +1,1 @@
+"""The parts that only a report shows: plots, and whatever needs the data again."""
