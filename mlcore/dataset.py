@@ -16,6 +16,7 @@ from mlcore.labels import encode_labels
 
 Array: TypeAlias = NDArray[Any]
 Task: TypeAlias = Literal["classification", "regression"]
+ColumnKind: TypeAlias = Literal["number", "category", "date", "text"]
 
 _FINGERPRINTED = (
     *("task", "columns", "classes", "target", "positive", "categories"),
@@ -42,6 +43,19 @@ class Schema:
     """The span of a pixel when the format fixes it: 256 for 8-bit images."""
     mixed_units: bool = False
     """Whether columns differ in unit, so that distances need scaling."""
+    dates: tuple[str, ...] = ()
+    """The columns of dates or times, whose cells hold days since the start of 1970."""
+    texts: tuple[str, ...] = ()
+    """The columns of free text. They are among `categories` too, which holds their texts."""
+    positive_class: str | None = None
+    """Of two classes, the one that sensitivity, a threshold and an effect refer to."""
+
+    def kind(self, column: str) -> ColumnKind:
+        if column in self.texts:
+            return "text"
+        if column in self.dates:
+            return "date"
+        return "category" if column in self.categories else "number"
 
     def identity(self) -> dict[str, Any]:
         """The fields that a fingerprint covers.
@@ -49,7 +63,8 @@ class Schema:
         Stored runs are matched by fingerprint, so these names and their order never change. A new
         field joins only where it differs from its default.
         """
-        return {name: getattr(self, name) for name in _FINGERPRINTED}
+        later = [name for name in ("dates", "texts") if getattr(self, name)]
+        return {name: getattr(self, name) for name in (*_FINGERPRINTED, *later)}
 
     def column_index(self, column: str | int, key: str = "column") -> int:
         """Find a column by name or by position (`406` or `x406`); `key` names it in errors."""
@@ -147,6 +162,8 @@ class Dataset:
             self.schema,
             columns=tuple(names[i] for i in kept),
             categories={c: v for c, v in self.schema.categories.items() if c not in columns},
+            dates=tuple(name for name in self.schema.dates if name not in columns),
+            texts=tuple(name for name in self.schema.texts if name not in columns),
             image_shape=None,
         )
         X = read_only(self.X.take(kept, axis=1))
@@ -168,6 +185,8 @@ def make_dataset(
     columns: Sequence[str] | None = None,
     target: str = "target",
     categories: Mapping[str, Sequence[str]] | None = None,
+    dates: Sequence[str] = (),
+    texts: Sequence[str] = (),
     image_shape: tuple[int, int] | None = None,
     image_scale: float | None = None,
     mixed_units: bool = False,
@@ -219,6 +238,8 @@ def make_dataset(
         image_shape=image_shape,
         image_scale=image_scale,
         mixed_units=mixed_units,
+        dates=tuple(dates),
+        texts=tuple(texts),
     )
     return Dataset(
         X=read_only(values),

@@ -1,7 +1,7 @@
 """Class labels: their text, their order and their integer codes."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -42,3 +42,13 @@ def encode_labels(values: NDArray[Any]) -> tuple[NDArray[np.intp], tuple[str, ..
     classes = sort_labels(texts)
     code = {label: position for position, label in enumerate(classes)}
     return np.array([code[text] for text in texts], dtype=np.intp)[inverse], classes
+
+
+def positive_label(classes: Sequence[str], sizes: Sequence[int]) -> str | None:
+    """Of two classes, the one that spells yes, else the rarer; of equal ones, the second."""
+    if len(classes) != 2:
+        return None
+    says_yes = [label for label in classes if label.casefold() in ("1", "1.0", "yes", "true")]
+    if len(says_yes) == 1:
+        return says_yes[0]
+    return classes[0] if sizes[0] < sizes[1] else classes[1]

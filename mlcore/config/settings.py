@@ -9,6 +9,19 @@ from mlcore.parameters.parameter import Parameter
 
 def _top_level(
     seed: Annotated[int, Parameter("every random choice", minimum=0, maximum=2**32 - 1)] = 0,
+    rank_by: Annotated[
+        str, "the metric that ranks and tunes; auto suits it to the target"
+    ] = "auto",
+    decision_threshold: Annotated[
+        float | Literal["auto"] | None,
+        Parameter("predict the positive class from this probability up", minimum=0, maximum=1),
+    ] = None,
+    calibrate: Annotated[
+        Literal["sigmoid", "isotonic"] | None, "turn class scores into truer probabilities"
+    ] = None,
+    log_target: Annotated[bool, "fit the target's logarithm; scores keep its own unit"] = False,
+    importance: Annotated[bool, "measure how much the score depends on each column"] = False,
+    name: Annotated[str | None, "a name for the run or sweep, usable in place of its id"] = None,
     runs_dir: Annotated[Path, "where results go"] = Path("runs"),
     tracking: Annotated[
         Literal["mlflow", "none"], "mlflow.db in runs_dir, or MLFLOW_TRACKING_URI when set"
@@ -24,5 +37,5 @@ def _top_level(
 
 
 TOP_LEVEL = Component("top", "level", _top_level)
-OPERATIONAL = ("runs_dir", "tracking", "output", "report", "resume", "jobs", "cluster")
+OPERATIONAL = ("name", "runs_dir", "tracking", "output", "report", "resume", "jobs", "cluster")
 """Keys that steer a command and never change a result; a sweep cannot vary them."""

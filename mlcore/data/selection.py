@@ -9,7 +9,7 @@ from mlcore.components.context import Context
 from mlcore.components.declaration import Component
 from mlcore.dataset import Array, Dataset, read_only
 from mlcore.errors import InputError
-from mlcore.labels import sort_labels
+from mlcore.labels import positive_label, sort_labels
 from mlcore.parameters.parameter import Parameter
 
 
@@ -44,7 +44,10 @@ def select(
     if schema.task == "regression":
         return data
     data = _relabel(data, schema.classes)
-    return data if positive is None else _against_rest(data, positive)
+    if positive is not None:
+        data = _against_rest(data, positive)
+    positive = positive or positive_label(data.schema.classes, np.bincount(data.y).tolist())
+    return replace(data, schema=replace(data.schema, positive_class=positive))
 
 
 def _part(data: Dataset, part: str) -> Array:

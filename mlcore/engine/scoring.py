@@ -19,6 +19,7 @@ def describe_data(data: Dataset) -> DataSummary:
         "task": schema.task,
         "classes": list(schema.classes),
         "target": schema.target,
+        "positive": schema.positive_class,
         "image_shape": list(schema.image_shape) if schema.image_shape else None,
         "fingerprint": data.fingerprint,
         "decisions": list(data.decisions),
@@ -32,6 +33,8 @@ def record_scores(result: Result, folds: Folds, predicted: ModelOutput) -> None:
     actual, pooled = data.y[positions], predicted.pooled(evaluation).values
 
     result.data["columns"] = list(schema.columns)
+    if result.config["rank_by"] == "auto":
+        result.config["rank_by"] = "accuracy" if schema.classes else "r2"
     result.evaluation = {
         "description": evaluation.description,
         "on_training_rows": evaluation.on_training_rows,

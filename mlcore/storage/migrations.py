@@ -1,9 +1,20 @@
 """How the records of earlier formats become those of today."""
 
+from mlcore.labels import positive_label
 from mlcore.storage.formats import Migrations, Record
 
 
 def _result_from_1(record: Record) -> Record:
+    data = record["data"]
+    record["config"] |= {
+        "rank_by": "r2" if data.get("task") == "regression" else "accuracy",
+        **dict.fromkeys(["decision_threshold", "calibrate", "name"]),
+        **dict.fromkeys(["log_target", "importance"], False),
+    }
+    if data:
+        sizes = [figures["support"] for figures in record["per_class"]]
+        chosen = record["config"]["select"]["positive"]
+        data["positive"] = chosen or positive_label(data["classes"], sizes)
     if evaluation := record["evaluation"]:
         evaluation["dependence"] = "groups" if evaluation["grouped"] else "none"
         evaluation["is_swap"] = record["config"]["evaluator"]["name"] == "swap"

@@ -29,6 +29,12 @@ class Config(TypedDict, total=False):
     tune: dict[str, Any] | None
     """The inner `evaluator`, and the values to try under each full key, such as `model.k`."""
     seed: int
+    rank_by: str
+    decision_threshold: float | Literal["auto"] | None
+    calibrate: Literal["sigmoid", "isotonic"] | None
+    log_target: bool
+    importance: bool
+    name: str | None
     runs_dir: str
     tracking: Literal["mlflow", "none"]
     output: Literal["text", "json"]
@@ -47,6 +53,8 @@ class DataSummary(TypedDict, total=False):
     task: Task
     classes: list[str]
     target: str
+    positive: str | None
+    """Of two classes, the one that sensitivity, a threshold and an effect refer to."""
     image_shape: list[int] | None
     fingerprint: str
     decisions: list[str]
@@ -77,6 +85,15 @@ class FoldSummary(TypedDict):
     test: int
     scored: bool
     metrics: MetricValues
+
+
+class Importance(TypedDict):
+    """How much worse the ranking metric gets when a column is shuffled, with a 95% interval."""
+
+    column: str
+    mean: float
+    low: float
+    high: float
 
 
 class Confusion(TypedDict):

@@ -19,6 +19,7 @@ from mlcore.storage.records import (
     EvaluationSummary,
     FeatureSummary,
     FoldSummary,
+    Importance,
     MetricValues,
 )
 
@@ -34,10 +35,16 @@ class Result:
     config: Config = field(default_factory=lambda: Config())
     data: DataSummary = field(default_factory=lambda: DataSummary())
     metrics: MetricValues = field(default_factory=dict)
+    intervals: dict[str, list[float]] = field(default_factory=dict)
+    """The low and high end of each metric's 95% interval."""
+    lower_is_better: bool = False
+    """The direction of the ranking metric, so that a run opens without that metric's plugin."""
     folds: list[FoldSummary] = field(default_factory=list)
     """Empty for leave-one-out."""
     confusion: Confusion | None = None
     learned: dict[str, Any] = field(default_factory=dict)
+    importance: list[Importance] = field(default_factory=list)
+    """Largest first."""
     notes: list[str] = field(default_factory=list)
     per_class: list[ClassFigures] = field(default_factory=list)
     evaluation: EvaluationSummary = field(default_factory=lambda: EvaluationSummary())
@@ -64,12 +71,17 @@ class Result:
 
     @property
     def headline(self) -> str:
-        """The metric that ranks runs; higher is better."""
-        return "r2" if self.data.get("task") == "regression" else "accuracy"
+        """The metric that ranks runs."""
+        return self.config["rank_by"]
 
     @property
     def score(self) -> float | None:
         return self.metrics.get(self.headline)
+
+    @property
+    def merit(self) -> float | None:
+        """The score, negated where lower is better, so that the largest merit always wins."""
+        return -self.score if self.score and self.lower_is_better else self.score
 
     @property
     def name(self) -> str:

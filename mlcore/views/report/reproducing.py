@@ -67,7 +67,7 @@ def _run_arguments(config: Config, registry: Registry) -> list[str] | None:
 
 def _decisive(config: Config) -> dict[str, Any]:
     """The values that decide a result: tuning replaces those of the parameters that it chooses."""
-    idle = {*OPERATIONAL, *(config["tune"] or ())}
+    idle = {*OPERATIONAL, "rank_by", *(config["tune"] or ())}
     return {key: value for key, value in flatten(config).items() if key not in idle}
 
 
