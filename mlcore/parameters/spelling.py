@@ -2,9 +2,13 @@
 
 import json
 import re
-from collections.abc import Mapping
+import shlex
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
+
+# Text that the command line would read as null, a list, a sweep or a quotation.
+_MISREAD = re.compile(r"""\A(null\Z|\w+\(|['"\[{\s])|,|\s\Z""")
 
 
 def spell(value: Any) -> str:
@@ -22,6 +26,24 @@ def _spell_item(value: Any) -> str:
     if isinstance(value, str) and not value.replace("_", "").replace(".", "").isalnum():
         return quoted(value)
     return spell(value)
+
+
+def shell_argument(key: str, value: Any) -> str:
+    """`key=value` for a message, ready to paste into a shell: `'drop=[a,b]'`, `target=price`."""
+    is_misread = isinstance(value, str | Path) and _MISREAD.search(str(value))
+    return shell_words([f"{key}={quoted(str(value)) if is_misread else spell(value)}"])
+
+
+def shell_words(words: Iterable[object]) -> str:
+    """Arguments, or a whole command, each quoted where bash or zsh would take it apart."""
+    return " ".join(_shell_word(str(word)) for word in words)
+
+
+def _shell_word(word: str) -> str:
+    # Around single quotes, double ones read better than shlex's '"'"'.
+    if "'" in word and not re.search(r'["$`\\!]', word):
+        return f'"{word}"'
+    return shlex.quote(word)
 
 
 def quoted(text: str) -> str:
