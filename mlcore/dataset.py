@@ -17,11 +17,41 @@ from mlcore.labels import encode_labels
 Array: TypeAlias = NDArray[Any]
 Task: TypeAlias = Literal["classification", "regression"]
 ColumnKind: TypeAlias = Literal["number", "category", "date", "text"]
+Role: TypeAlias = Literal["value", "category", "gap", "elapsed", "calendar", "text", "derived"]
+
+MILLISECONDS_A_DAY = 86_400_000
 
 _FINGERPRINTED = (
     *("task", "columns", "classes", "target", "positive", "categories"),
     *("image_shape", "image_scale", "mixed_units"),
 )
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a column of a model's input came from: it holds `(source - shift) / scale`.
+
+    | `role` | The source is |
+    |---|---|
+    | `value` | the user's column itself, perhaps with its gaps filled |
+    | `category` | 1 where the column holds `category` (None for the rare ones together), else 0 |
+    | `gap` | 1 where the column has a gap, else 0 |
+    | `elapsed` | a date, as days since the start of 1970 |
+    | `calendar` | a part of a date, such as its month |
+    | `text` | one of the numbers that stand for a text |
+    | `derived` | something that a feature step computed; `column` is None |
+    """
+
+    column: str | None
+    role: Role = "value"
+    category: str | None = None
+    shift: float = 0.0
+    scale: float = 1.0
+
+    @property
+    def has_unit(self) -> bool:
+        """Whether scaling applies; encoding gives the other columns a scale that suits them."""
+        return self.role in ("value", "elapsed", "derived")
 
 
 @dataclass(frozen=True)
@@ -49,6 +79,16 @@ class Schema:
     """The columns of free text. They are among `categories` too, which holds their texts."""
     positive_class: str | None = None
     """Of two classes, the one that sensitivity, a threshold and an effect refer to."""
+    origins: tuple[Origin, ...] = ()
+    """One a column, once encoding or a feature step has changed any. Read them with `origin`."""
+
+    def origin(self, position: int) -> Origin:
+        """How the column at this position relates to the user's own."""
+        return self.origins[position] if self.origins else Origin(self.columns[position])
+
+    def without_texts(self) -> Self:
+        """Less the cells of free text, which a saved model has no need to carry."""
+        return replace(self, categories={**self.categories, **dict.fromkeys(self.texts, ())})
 
     def kind(self, column: str) -> ColumnKind:
         if column in self.texts:
@@ -135,6 +175,31 @@ class Dataset:
         """Targets or predictions as the user knows them: label texts, or the numbers."""
         return self.schema.labels(y)
 
+    def column_name(self, column: str | int, key: str = "column") -> str:
+        """Find an input or unused column by name, or an input by position; `key` is for errors."""
+        text, names = str(column), (*self.schema.columns, *self.unused)
+        if text in names:
+            return text
+        if text.removeprefix("x").isdecimal():
+            return self.schema.columns[self.schema.column_index(column, key)]
+        raise InputError(f"{key}: there is no column {text!r}. {suggest(text, names)}")
+
+    def column(self, column: str | int, key: str = "column") -> Array:
+        """The cells of any column that `column_name` finds, as the user knows them.
+
+        They are numbers with NaN for a gap, texts with None, or `datetime64` with NaT.
+        """
+        name = self.column_name(column, key)
+        if name in self.unused:
+            return self.unused[name]
+        values = self.X[:, self.schema.columns.index(name)]
+        if name in self.schema.dates:
+            return as_datetimes(values)
+        if name in self.schema.categories:
+            texts = np.array([*self.schema.categories[name], None], dtype=object)
+            return texts[np.where(np.isnan(values), len(texts) - 1, values).astype(np.intp)]
+        return values
+
     def take(self, keep: Array) -> Self:
         """The rows chosen by a mask or by positions, with the schema unchanged."""
         return replace(
@@ -157,17 +222,23 @@ class Dataset:
             return self
         if not kept:
             raise InputError(f"No input column is left without {', '.join(columns)}.")
-        moved = {name: self.X[:, i] for i, name in enumerate(names) if name in columns}
+        moved = {name: self.column(name) for name in names if name in columns}
         schema = replace(
             self.schema,
             columns=tuple(names[i] for i in kept),
             categories={c: v for c, v in self.schema.categories.items() if c not in columns},
             dates=tuple(name for name in self.schema.dates if name not in columns),
             texts=tuple(name for name in self.schema.texts if name not in columns),
+            origins=tuple(self.schema.origins[i] for i in kept) if self.schema.origins else (),
             image_shape=None,
         )
         X = read_only(self.X.take(kept, axis=1))
         return replace(self, X=X, schema=schema, unused={**self.unused, **moved})
+
+
+def as_datetimes(days: Array) -> Array:
+    """Days since the start of 1970 as `datetime64`, rounded so that 1:00 is never 0:59:59.999."""
+    return np.round(days.astype(np.float64) * MILLISECONDS_A_DAY).astype("datetime64[ms]")
 
 
 def read_only(array: Array) -> Array:
