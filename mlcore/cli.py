@@ -3,6 +3,7 @@
 Imports wait until they are needed, because start-up is most of a small experiment's time.
 """
 
+import errno
 import gc
 import io
 import os
@@ -33,16 +34,22 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         tell("Interrupted. Finished runs are stored; add resume=true to do only the rest.")
         return INTERRUPTED
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough; Python would complain again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
     except OSError as error:
+        if _is_closed_pipe(error):
+            # The reader, such as `head`, has seen enough; Python would complain again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141
         tell(f"Error: {error}. Runs that had finished are stored.")
         return 1
     finally:
         # Spares the collection at exit.
         gc.freeze()
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    # Windows reports it as an invalid argument, as it does a file name that it refuses.
+    on_windows = os.name == "nt" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or on_windows
 
 
 def _dispatch(argv: list[str]) -> int:

@@ -20,3 +20,5 @@ class Parameter:
     """A sweep hands all values to the model together; see `PredictsVariants`."""
     names_component: Kind | None = None
     """The value is a component of this kind, or a list of them: a name, or a mapping with one."""
+    names_class: bool = False
+    """The value names a class to import. From a stored run, only a trusted package's is taken."""
