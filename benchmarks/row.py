@@ -14,10 +14,15 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True)
 class Folders:
-    """Where the packed IDX files are."""
+    """Where the data is."""
 
     mnist: Path
     fashion: Path
+
+    @property
+    def studies(self) -> Path:
+        """The real tables, which lie beside MNIST."""
+        return self.mnist.parent / "studies"
 
     def images(
         self, dataset: Literal["mnist", "fashion"], part: Literal["train", "t10k"]

@@ -30,6 +30,7 @@ from .errors import suggest as suggest
 from .exploration.api import Exploration as Exploration
 from .exploration.api import explore as explore
 from .parameters.parameter import Parameter as Parameter
+from .parameters.spelling import shell_argument as shell_argument
 from .parameters.spelling import spell as spell
 from .saving.predicting import predict as predict
 from .scoring.prediction import Prediction as Prediction

@@ -31,7 +31,7 @@ def steps(page):
 def test_every_example_runs(page, mnist_path, shared_data, monkeypatch):
     monkeypatch.setenv("MNIST", str(mnist_path))
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-    for table in (shared_data / "tables").iterdir():
+    for table in [*(shared_data / "tables").iterdir(), *(shared_data / "studies").iterdir()]:
         Path(table.name).symlink_to(table)
     program = ""
     for kind, step in steps(page):

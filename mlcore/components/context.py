@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mlcore.dataset import Dataset, Schema
@@ -59,6 +60,11 @@ class Context:
         component = self.registry.get(kind, config["name"])
         if kind != "dataset" and self.schema.task not in component.traits.tasks:
             raise InputError(self._wrong_task(kind, component.name))
+        if (kind, component.name) in self.registry.replaced:
+            self.note(
+                f"{kind}={component.name} comes from the plugin {Path(component.provider).name}, "
+                "in place of the built-in one of that name."
+            )
         built = component.call(config, context=self, data=data)
         if isinstance(built, Use):
             return self.build_resolved(kind, built.name, data)
@@ -81,16 +87,16 @@ class Context:
 
     def _wrong_task(self, kind: Kind, name: str) -> str:
         task = self.schema.task
-        held, needed = ("classes", "numbers")[:: 1 if task == "classification" else -1]
+        held, needed = ("numbers", "classes") if task == "regression" else ("classes", "numbers")
         fitting = [c.name for c in self.registry.components(kind) if task in c.traits.tasks]
         other = "regression" if task == "classification" else "classification"
-        could_be = all(as_number(label) is not None for label in self.schema.classes)
-        return (
+        message = (
             f"{kind}={name} needs a target of {needed}, but {self.schema.target} holds {held}. "
             f"For {task}, choose from: {', '.join(fitting)}."
-            + f" For your own data, task={other} reads it as {needed}."
-            * could_be
         )
+        if all(as_number(label) is not None for label in self.schema.classes):
+            message += f" For your own data, task={other} reads it as {needed}."
+        return message
 
 
 def _require_estimator(built: Any, choice: str, methods: tuple[str, ...]) -> None:

@@ -26,6 +26,7 @@ _Factory = TypeVar("_Factory", bound=Callable[..., Any])
 class Traits:
     tasks: tuple[Task, ...] = ("classification", "regression")
     scale_matters: bool | Callable[[Mapping[str, Any]], bool] = False
+    thread_safe: bool = False
 
     def needs_scaling(self, parameters: Mapping[str, Any]) -> bool:
         matters = self.scale_matters
@@ -36,14 +37,16 @@ def traits(
     *,
     tasks: Sequence[Task] = Traits.tasks,
     scale_matters: bool | Callable[[Mapping[str, Any]], bool] = False,
+    thread_safe: bool = False,
 ) -> Callable[[_Factory], _Factory]:
     """Declare which tasks a component serves, and whether a model needs comparable columns.
 
     Where that depends on the parameters, `scale_matters` is a function of their values by name.
+    A `thread_safe` model or feature step may be fitted on several folds at once, in threads.
     """
 
     def declare(factory: _Factory) -> _Factory:
-        factory.__mlcore_traits__ = Traits(tuple(tasks), scale_matters)  # type: ignore[attr-defined]
+        factory.__mlcore_traits__ = Traits(tuple(tasks), scale_matters, thread_safe)  # type: ignore[attr-defined]
         return factory
 
     return declare
@@ -102,6 +105,10 @@ class Component:
     provider: str = "mlcore"
     package: str = "mlcore"
     """The top-level module of the plugin that announced it."""
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.provider == "mlcore-experiments"
 
     @property
     def summary(self) -> str:

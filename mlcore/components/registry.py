@@ -1,7 +1,7 @@
 """The components that the loaded plugins announced, by kind and name."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -16,11 +16,18 @@ class Registry:
     """Plugins that were skipped, each with its error."""
     versions: dict[str, str] = field(default_factory=dict)
     """The version of each provider that is an installed package."""
+    replaced: set[tuple[str, str]] = field(default_factory=set)
+    """The kind and name of each built-in component that a plugin's has replaced."""
     _components: dict[tuple[str, str], Component] = field(default_factory=dict)
 
     def add(self, component: Component) -> None:
-        earlier = self._components.setdefault((component.kind, component.name), component)
-        if earlier is not component:
+        """A plugin's component wins over a built-in one, so that a new built-in breaks nobody."""
+        key = component.kind, component.name
+        earlier = self._components.setdefault(key, component)
+        if earlier.is_built_in != component.is_built_in:
+            self._components[key] = component if earlier.is_built_in else earlier
+            self.replaced.add(key)
+        elif earlier is not component:
             raise InputError(
                 f"{earlier.provider} and {component.provider} both provide "
                 f"{component.kind}={component.name}. Rename one, or remove a plugin."
@@ -31,6 +38,15 @@ class Registry:
 
     def as_announced(self, kind: str) -> list[Component]:
         return [found for found in self._components.values() if found.kind == kind]
+
+    def named_in(self, kind: str, section: Mapping[str, Any]) -> Iterator[Component]:
+        """The component that a valid section names, and any that its parameters name."""
+        component = self.get(kind, section["name"])
+        yield component
+        for name, setting in component.settings.items():
+            if (inner := setting.details.names_component) and (value := section[name]):
+                for item in value if isinstance(value, list) else [value]:
+                    yield from self.named_in(inner, item)
 
     def without(self, kind: str) -> "Registry":
         kept = {key: found for key, found in self._components.items() if key[0] != kind}
