@@ -9,6 +9,10 @@ from .components.context import Use as Use
 from .components.declaration import traits as traits
 from .components.hookspecs import Register as Register
 from .components.hookspecs import hookimpl as hookimpl
+from .components.left_out import GroupsLeftOutRows as GroupsLeftOutRows
+from .components.left_out import LeftOut as LeftOut
+from .components.left_out import PredictsLeftOut as PredictsLeftOut
+from .components.left_out import RescalesColumns as RescalesColumns
 from .components.protocols import DescribesItself as DescribesItself
 from .components.protocols import FitsVariants as FitsVariants
 from .components.protocols import HasNotes as HasNotes
@@ -20,6 +24,7 @@ from .components.protocols import is_stateless as is_stateless
 from .data.selection import stratified_order as stratified_order
 from .dataset import Array as Array
 from .dataset import Dataset as Dataset
+from .dataset import Origin as Origin
 from .dataset import Schema as Schema
 from .dataset import Task as Task
 from .dataset import make_dataset as make_dataset
@@ -29,6 +34,10 @@ from .errors import listing as listing
 from .errors import suggest as suggest
 from .exploration.api import Exploration as Exploration
 from .exploration.api import explore as explore
+from .pages.blocks import Code as Code
+from .pages.blocks import Key as Key
+from .pages.blocks import Plot as Plot
+from .pages.blocks import Table as Table
 from .parameters.parameter import Parameter as Parameter
 from .parameters.spelling import shell_argument as shell_argument
 from .parameters.spelling import spell as spell

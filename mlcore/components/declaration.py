@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
 from enum import Enum
@@ -11,45 +12,59 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
-from mlcore.dataset import Task
+from mlcore.dataset import Array, Task
 from mlcore.errors import InputError, suggest
 from mlcore.parameters.annotations import as_declared, conform, item_type, type_name
 from mlcore.parameters.parameter import Parameter
-from mlcore.parameters.spelling import spell
+from mlcore.parameters.spelling import shell_argument, spell
 
 REQUIRED: Any = inspect.Parameter.empty
 _SUPPLIED = ("context", "data")
 _Factory = TypeVar("_Factory", bound=Callable[..., Any])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Traits:
-    tasks: tuple[Task, ...] = ("classification", "regression")
+    """What a signature cannot say, as a decorator: `@mlcore.traits(tasks=["regression"])`.
+
+    Where a model's trait depends on its parameters, it is a function of their values by name.
+    """
+
+    tasks: Sequence[Task] = ("classification", "regression")
+
+    # Of models and feature steps.
     scale_matters: bool | Callable[[Mapping[str, Any]], bool] = False
+    """It needs columns on comparable scales."""
     thread_safe: bool = False
+    """It may be fitted on several folds at once, in threads."""
+    most_rows: int | Callable[[Mapping[str, Any]], int | None] | None = None
+    """Beyond this many rows a model takes minutes, so a leaderboard leaves it out."""
+    default_scaler: bool = False
+    """The feature step that is added where scale matters and the columns differ in unit."""
+
+    # Of metrics.
+    lower_is_better: bool = False
+    bounds: tuple[float, float] = (-math.inf, math.inf)
+    """The least and the most that it can be, which its interval respects."""
+    per_fold: bool | Literal["over_time"] = False
+    """It is the mean of its values in the folds, not one value of the pooled rows."""
+    by_row: Callable[..., Array] | None = None
+    """From its arguments, each row's score or loss, which makes intervals and tests quick."""
+    sample_size: Callable[..., float] | None = None
+    """From its arguments, the most rows that a share rests on, if fewer than all."""
+    shown: bool | Callable[[Array], bool] = True
+    """Whether the terminal shows it; or a function of the classes' shares of the rows."""
+
+    def __call__(self, factory: _Factory) -> _Factory:
+        factory.__mlcore_traits__ = self  # type: ignore[attr-defined]
+        return factory
 
     def needs_scaling(self, parameters: Mapping[str, Any]) -> bool:
         matters = self.scale_matters
         return matters(parameters) if callable(matters) else matters
 
 
-def traits(
-    *,
-    tasks: Sequence[Task] = Traits.tasks,
-    scale_matters: bool | Callable[[Mapping[str, Any]], bool] = False,
-    thread_safe: bool = False,
-) -> Callable[[_Factory], _Factory]:
-    """Declare which tasks a component serves, and whether a model needs comparable columns.
-
-    Where that depends on the parameters, `scale_matters` is a function of their values by name.
-    A `thread_safe` model or feature step may be fitted on several folds at once, in threads.
-    """
-
-    def declare(factory: _Factory) -> _Factory:
-        factory.__mlcore_traits__ = Traits(tuple(tasks), scale_matters, thread_safe)  # type: ignore[attr-defined]
-        return factory
-
-    return declare
+traits = Traits
 
 
 @dataclass(frozen=True)
@@ -81,7 +96,7 @@ class Setting:
             pass
         message = f"{key}={spell(value)} is not valid: it must be {self.expected}."
         if isinstance(value, list) and len(value) > 1 and item_type(self.annotation) is None:
-            message += f" To try each, run a sweep: -m {key}={spell(value)[1:-1]}"
+            message += f" To try each, run a sweep: -m {shell_argument(key, spell(value)[1:-1])}"
         raise InputError(message)
 
     def _within_bounds(self, value: Any) -> bool:

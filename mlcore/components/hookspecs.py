@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import pluggy
 
 if TYPE_CHECKING:
+    from mlcore.dataset import Dataset
     from mlcore.pages.blocks import Block
     from mlcore.storage.result import Result
 
@@ -63,8 +64,11 @@ def register_checks(register: Register) -> None:
 
 
 @hookspec
-def report_sections(result: Result) -> Mapping[str, Sequence[Block]] | None:
-    """Return more sections for a run's report: the blocks of each, by heading."""
+def report_sections(result: Result, data: Dataset | None) -> Mapping[str, Sequence[Block]] | None:
+    """Return more sections for a run's report: the blocks of each, by heading.
+
+    `data` is the selected rows, or None if their source is gone or has changed.
+    """
 
 
 @hookspec

@@ -10,13 +10,15 @@ from mlcore.errors import describe_error
 from mlcore.system.terminal import tell
 
 
-def isolate(hook: pluggy.HookCaller) -> None:
+def isolate(hook: pluggy.HookCaller, report: Callable[[str], object] = tell) -> None:
     """Make each implementation report its error, where pluggy would stop the whole call."""
     for implementation in hook.get_hookimpls():
-        implementation.function = _guarded(implementation, hook.name)  # type: ignore[misc]
+        implementation.function = _guarded(implementation, hook.name, report)  # type: ignore[misc]
 
 
-def _guarded(implementation: pluggy.HookImpl, hook: str) -> Callable[..., Any]:
+def _guarded(
+    implementation: pluggy.HookImpl, hook: str, report: Callable[[str], object]
+) -> Callable[..., Any]:
     function: Callable[..., Any] = implementation.function
 
     @contextmanager
@@ -24,7 +26,7 @@ def _guarded(implementation: pluggy.HookImpl, hook: str) -> Callable[..., Any]:
         try:
             yield
         except Exception as error:
-            tell(f"{hook} of {implementation.plugin_name} failed: {describe_error(error)}")
+            report(f"{hook} of {implementation.plugin_name} failed: {describe_error(error)}")
 
     def wrapper(*arguments: Any) -> Generator[None, Any, Any]:
         running = function(*arguments)

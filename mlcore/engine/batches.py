@@ -60,13 +60,16 @@ def _finish(job: Result, predicted: ModelOutput, folds: Folds, cache: FoldCache)
         config={**job.config, "features": plan.features},
         features={"chosen_by": None if asked == plan.features["name"] else asked},
         data=describe_data(cache.data),
+        notes=[],
     )
     record_scores(result, folds, predicted)
     result.notes = [
+        *job.notes,
         *cache.data.notes,
         *splitting.notes,
         *plan.context.notes,
         *predicted.notes,
+        *result.notes,
         *folds.check(result),
     ]
     if not job.config["save"]:

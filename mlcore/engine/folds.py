@@ -113,6 +113,8 @@ class Folds:
         self._reused = reused
         self.splitting = splitting
         self.plan = plan
+        self.y = splitting.data.y
+        """The target as models are fitted to it."""
         self._kept: dict[int, Fold] = {}
         self._room = CACHE_BYTES
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from mlcore.components.protocols import Model
 from mlcore.components.registry import Registry
 from mlcore.dataset import Array, Dataset
@@ -14,6 +16,8 @@ from mlcore.storage.records import Config
 @dataclass(frozen=True, eq=False)
 class FittedPipeline(FittedFeatures):
     model: Model
+    ranges: Array | None = None
+    """Shape (2, columns): each input's least and greatest training value."""
 
     def predict(self, X: Array) -> Prediction:
         """Its values are positions in `schema.classes`, or numbers."""
@@ -28,4 +32,5 @@ def fit_pipeline(
     steps, X, schema = plan.fit(data.X, data.y)
     model = plan.context.with_schema(schema).build("model", config["model"])
     model.fit(X, data.y)
-    return FittedPipeline(steps.schema, steps.encoder, steps.features, model)
+    ranges = np.array([np.fmin.reduce(data.X), np.fmax.reduce(data.X)], float)
+    return FittedPipeline(**vars(steps), model=model, ranges=ranges)

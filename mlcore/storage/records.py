@@ -78,6 +78,10 @@ class FeatureSummary(TypedDict, total=False):
 
     chosen_by: str | None
     """The step that picked `config["features"]`."""
+    scaled: str | None
+    """Where scaling was added for the model's sake, such as "before pca"."""
+    learned: dict[str, Any]
+    """What the first split's feature step says of itself."""
 
 
 class FoldSummary(TypedDict):

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, Literal, Self
 
 from mlcore.errors import InputError
@@ -85,10 +85,15 @@ class Result:
 
     @property
     def name(self) -> str:
-        """What varied in a sweep, else the model and dataset."""
+        """What varied in a sweep, else the given name, or the model and dataset."""
         if self.varied:
             return " ".join(f"{key}={spell(value)}" for key, value in self.varied.items())
-        return f"{self.config['model']['name']} on {self.config['dataset']['name']}"
+        if self.config["name"] and not self.sweep:
+            return self.config["name"]
+        dataset = self.config["dataset"]
+        # This class reads both kinds of slash, and the run may come from another system.
+        file = PureWindowsPath(str(dataset.get("path") or ""))
+        return f"{self.config['model']['name']} on {file.name if file.suffix else dataset['name']}"
 
     def to_dict(self) -> dict[str, Any]:
         record = {item.name: getattr(self, item.name) for item in fields(self)}
