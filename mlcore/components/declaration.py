@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from numbers import Real
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from mlcore.dataset import Array, Task
 from mlcore.errors import InputError, suggest
