@@ -71,7 +71,7 @@ def hydra_sweep(
             # They are already among the request's overrides.
             settings.params = None
         if "direction" in settings:
-            # A job's value is its accuracy or R².
+            # A job's value is its merit: the score, negated where lower is better.
             settings.direction = "maximize"
         if OmegaConf.select(settings, "sampler.seed", default=0) is None:
             settings.sampler.seed = seed

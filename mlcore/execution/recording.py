@@ -7,7 +7,7 @@ import pluggy
 from mlcore.engine.outcome import Outcome
 from mlcore.execution.writing import RunWriter
 from mlcore.storage.result import Result
-from mlcore.storage.sweeps import Sweep
+from mlcore.storage.sweeps import Sweep, SweepJob
 from mlcore.tracking.process import MlflowProcess
 
 
@@ -50,7 +50,9 @@ class Recorder:
         if not (sweep and self._begun):
             return list(self.results.values())
         planned = {job["id"]: job for job in sweep.jobs}
-        answered = {job: {"id": r.id, "varied": r.varied} for job, r in self.results.items()}
+        answered: dict[str, SweepJob] = {
+            job: {"id": r.id, "varied": r.varied} for job, r in self.results.items()
+        }
         sweep.jobs = list((planned | answered).values())
         results = [self.results[job] for job in planned | answered if job in answered]
         if complete:

@@ -13,9 +13,10 @@ from mlcore.execution.recording import Recorder
 from mlcore.execution.scheduling import Schedule
 from mlcore.execution.serial import run_serially
 from mlcore.execution.writing import RunWriter, require_writable
+from mlcore.storage.ids import job_id, new_id
 from mlcore.storage.records import Config
 from mlcore.storage.result import Result
-from mlcore.storage.store import RunStore, job_id, new_id
+from mlcore.storage.store import RunStore
 from mlcore.storage.sweeps import Sweep
 from mlcore.system.terminal import progress, tell
 from mlcore.tracking.process import MlflowProcess
@@ -38,7 +39,11 @@ def run_jobs(
     root = Path(options["runs_dir"])
     require_writable(root)
     identity = new_id()
-    sweep = Sweep(identity, root / identity, now(), request.arguments) if request.is_sweep else None
+    sweep = None
+    if request.is_sweep:
+        sweep = Sweep(
+            identity, root / identity, now(), request.arguments, given_name=options["name"]
+        )
     with RunWriter(root) as writer:
         recorder = Recorder(writer, mlflow, plugins.hooks, sweep)
         try:

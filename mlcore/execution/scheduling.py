@@ -13,6 +13,7 @@ from mlcore.engine.outcome import Outcome, failure
 from mlcore.engine.sharing import in_sharing_order, shared_work
 from mlcore.errors import InputError
 from mlcore.execution.provenance import Provenance
+from mlcore.storage.integrity import is_intact
 from mlcore.storage.result import Result
 
 
@@ -30,7 +31,7 @@ class Schedule:
     """
 
     def __init__(
-        self, jobs: Sequence[Result], registry: Registry, finished: Mapping[str, Path]
+        self, jobs: Sequence[Result], registry: Registry, finished: Mapping[str, list[Path]]
     ) -> None:
         self._settled: deque[tuple[str, Outcome]] = deque()
         self._loader, self._provenance = DataLoader(registry), Provenance(registry)
@@ -57,8 +58,7 @@ class Schedule:
                 continue
             pending = []
             for job in (self._provenance.stamp(job, data.fingerprint) for job in group):
-                if job.key in self._finished:
-                    earlier = replace(Result.read(self._finished[job.key]), varied=job.varied)
+                if earlier := self._earlier(job):
                     self._settled.append((job.id, Outcome(earlier)))
                 else:
                     pending.append(job)
@@ -72,6 +72,15 @@ class Schedule:
                 yield self._settled.popleft()
             if outcome:
                 yield outcome.result.id, outcome
+
+    def _earlier(self, job: Result) -> Result | None:
+        """A stored run that answers the job, and whose files are all as they were written."""
+        for folder in filter(is_intact, self._finished.get(job.key, ())):
+            earlier, name = Result.read(folder), job.config["name"]
+            # A lone run is found by its own name, and a stored run is never rewritten.
+            if job.sweep or not name or (earlier.config["name"] == name and not earlier.sweep):
+                return replace(earlier, varied=job.varied)
+        return None
 
     def _load(self, job: Result) -> Dataset | BaseException:
         identity = self._loader.identity(job.config)

@@ -21,8 +21,9 @@ from mlcore.execution.remote import pack, unpack
 from mlcore.execution.scheduling import Schedule
 from mlcore.execution.serial import run_serially
 from mlcore.execution.writing import RunWriter
+from mlcore.storage.ids import job_id
 from mlcore.storage.result import Result
-from mlcore.storage.store import RunStore, job_id
+from mlcore.storage.store import RunStore
 from mlcore.storage.sweeps import Sweep
 
 
@@ -76,5 +77,5 @@ def _run_trial(
     except InputError as error:
         outcome = failure(job, error)
     with RunWriter(sweep.dir.parent) as writer:
-        score = writer.add_run(outcome).score
-    return -math.inf if score is None else score
+        merit = writer.add_run(outcome).merit
+    return -math.inf if merit is None else merit

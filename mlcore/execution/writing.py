@@ -12,9 +12,12 @@ import yaml
 from mlcore.engine.outcome import Outcome, failure
 from mlcore.errors import InputError
 from mlcore.storage.claims import abandoned, claim
-from mlcore.storage.files import durable
+from mlcore.storage.files import durable, rename, require_inside
+from mlcore.storage.integrity import write_checksums
 from mlcore.storage.result import Result
 from mlcore.storage.sweeps import Sweep
+
+_SCRATCH = ".writing"
 
 
 def require_writable(root: Path) -> None:
@@ -22,6 +25,7 @@ def require_writable(root: Path) -> None:
     nearest = next(folder for folder in (root, *root.parents) if os.path.lexists(folder))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
         raise InputError(f"runs_dir={root}: {nearest} is not a folder that can be written to.")
+    require_inside(root, root / _SCRATCH)
 
 
 class RunWriter(ExitStack):
@@ -57,17 +61,18 @@ class RunWriter(ExitStack):
                 with durable(folder / "traceback.txt") as file:
                     file.write(outcome.traceback)
             if outcome.pipeline:
-                from mlcore.saving import save_model
+                from mlcore.saving.model_files import save_model
 
                 save_model(outcome.pipeline, folder)
             result.dir = self._root / result.id
             with durable(folder / "result.json") as file:
                 file.write(result.to_json() + "\n")
+            write_checksums(folder)
         return result
 
     @cached_property
     def _scratch(self) -> Path:
-        parent = self._root / ".writing"
+        parent = self._root / _SCRATCH
         for _ in abandoned(parent):
             pass
         return self.enter_context(claim(parent))
@@ -78,6 +83,6 @@ class RunWriter(ExitStack):
         folder.mkdir()
         try:
             yield folder
-            folder.rename(self._root / name)
+            rename(folder, self._root / name)
         finally:
             shutil.rmtree(folder, ignore_errors=True)

@@ -2,17 +2,16 @@
 
 import importlib
 import inspect
-import os
 from collections.abc import Collection, Iterable
 
 from mlcore.components.registry import Registry
+from mlcore.config.trust import may_import, trusted_packages
 from mlcore.errors import InputError
-from mlcore.parameters.parameter import KINDS
 
 _PLAIN_DATA = {
     "collections.OrderedDict",
+    "mlcore.dataset.Origin",
     "mlcore.dataset.Schema",
-    "mlcore.encoding.TableEncoder",
     "mlcore.tables.matching.TableSchema",
     "numpy.dtype",
     "sklearn.utils._bunch.Bunch",
@@ -28,10 +27,8 @@ _SCIKIT_LEARN = {
 
 
 def require_trusted(names: Iterable[str], registry: Registry) -> None:
-    """Refuse anything that scikit-learn, a loaded plugin or MLCORE_TRUST does not define."""
-    plugins = {component.package for kind in KINDS for component in registry.components(kind)}
-    chosen = os.environ.get("MLCORE_TRUST", "").replace(",", " ").split()
-    packages = {*_SCIKIT_LEARN, *plugins, *chosen}
+    """Refuse a saved model's types unless scikit-learn, a plugin or MLCORE_TRUST defines them."""
+    packages = {"mlcore.encoding", *_SCIKIT_LEARN, *trusted_packages(registry)}
     for name in names:
         if name not in _PLAIN_DATA and not _is_defined_in(name, packages):
             raise InputError(
@@ -43,9 +40,7 @@ def require_trusted(names: Iterable[str], registry: Registry) -> None:
 
 def _is_defined_in(name: str, packages: Collection[str]) -> bool:
     module, _, attribute = name.rpartition(".")
-    # Importing a package's `__main__` or tests would run them.
-    is_library = {"__main__", "tests"}.isdisjoint(module.split("."))
-    if not (is_library and any(f"{module}.".startswith(f"{package}.") for package in packages)):
+    if not may_import(module, packages):
         return False
     found = getattr(importlib.import_module(module), attribute)
     # A module also exposes what it imports, such as `os.system`.

@@ -33,7 +33,9 @@ def abandoned(parent: Path) -> Iterator[Path]:
     """Folders whose owner is gone; each is removed once the caller has dealt with it."""
     held = []
     with _guard(parent):
-        for folder in filter(Path.is_dir, parent.iterdir()):
+        for folder in parent.iterdir():
+            if folder.is_symlink() or not folder.is_dir():
+                continue
             lock = FileLock(folder / "lock", timeout=0)
             try:
                 lock.acquire()

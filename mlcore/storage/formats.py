@@ -20,6 +20,8 @@ Migrations: TypeAlias = Mapping[int, Callable[[Record], Record]]
 
 def read_record(path: Path, migrations: Migrations) -> Record:
     """The file's content in the current format. A file from a later release is refused."""
+    if path.is_symlink():
+        raise InputError(f"{path} cannot be read: it is a link, not a file.")
     try:
         record: Record = json.loads(path.read_bytes())
         version = record.pop("format_version")

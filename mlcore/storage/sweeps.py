@@ -2,12 +2,23 @@
 
 import json
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypedDict
 
+from mlcore.errors import InputError
 from mlcore.storage.files import replace_text
 from mlcore.storage.formats import FORMAT_VERSION, known_fields, read_record
+from mlcore.storage.integrity import require_predictions
 from mlcore.storage.result import Result
+from mlcore.storage.validation import check_sweep
+from mlcore.system.terminal import tell
+
+
+class SweepJob(TypedDict):
+    id: str
+    """Of the run that answers the job, which for a resumed job is an earlier one."""
+    varied: dict[str, Any]
 
 
 @dataclass(eq=False)
@@ -18,22 +29,39 @@ class Sweep:
     dir: Path
     started: str
     arguments: list[str] = field(default_factory=list)
-    jobs: list[dict[str, Any]] = field(default_factory=list)
-    """Each job's `varied` and the `id` of its run, which for a resumed job is an earlier one."""
+    jobs: list[SweepJob] = field(default_factory=list)
     status: Literal["unfinished", "finished", "failed"] = "unfinished"
     """Failed when any job failed."""
+    given_name: str | None = None
+    """The user's `name=`."""
 
     @property
     def name(self) -> str:
+        if self.given_name:
+            return self.given_name
         varied = dict.fromkeys(key for job in self.jobs for key in job["varied"])
         typed = {text.partition("=")[0]: text for text in self.arguments}
         preset = [typed["experiment"]] if "experiment" in typed.keys() - varied.keys() else []
         return " ".join(["sweep", *preset, *(typed.get(key, key) for key in varied)])
 
     def results(self) -> list[Result]:
-        """The runs stored so far, in job order."""
-        folders = ((self.dir.parent / job["id"], job["varied"]) for job in self.jobs)
-        return [replace(Result.read(f), varied=varied) for f, varied in folders if f.is_dir()]
+        """The runs stored so far, in job order; a damaged one is named and passed over."""
+        results = []
+        for job in self.jobs:
+            if (folder := self.dir.parent / job["id"]).is_dir():
+                try:
+                    result = replace(Result.read(folder), varied=job["varied"])
+                    require_predictions(result)
+                    results.append(result)
+                except InputError as error:
+                    skip(str(error))
+        return results
+
+    def best(self) -> Result | None:
+        """The run with the best score, if all were scored in one way on the same rows."""
+        scored = [result for result in self.results() if result.merit is not None]
+        ways = {(r.headline, r.data["fingerprint"], r.evaluation["fingerprint"]) for r in scored}
+        return max(scored, key=lambda result: result.merit or 0) if len(ways) == 1 else None
 
     def write(self, folder: Path | None = None) -> None:
         record = {key: value for key, value in vars(self).items() if key != "dir"}
@@ -43,7 +71,14 @@ class Sweep:
     @classmethod
     def read(cls, folder: Path) -> Self:
         record = known_fields(read_record(folder / "sweep.json", {}), cls)
+        check_sweep(record, cls, folder / "sweep.json")
         return cls(**{**record, "dir": folder})
+
+
+@cache
+def skip(reason: str) -> None:
+    """Name a damaged folder, once however often it is met."""
+    tell(f"Skipped: {reason}")
 
 
 def is_tracked(record: Result | Sweep) -> bool:
