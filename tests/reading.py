@@ -14,9 +14,10 @@ class Report:
     def __init__(self):
         record = RunStore.at().find()
         build = sweep_page if isinstance(record, Sweep) else run_page
-        self.page = build(record, load_plugins().registry)
+        self.page = build(record, load_plugins())
         top = [block for section in self.page.sections.values() for block in section]
         self.blocks = [b for t in top for b in (t.blocks if isinstance(t, Beside) else [t])]
+        self.words = "\n".join(block for block in self.blocks if isinstance(block, str))
         self.notes = " ".join(n for b in self.page.lead if isinstance(b, Notes) for n in b.lines)
 
     def having(self, words):

@@ -51,7 +51,7 @@ class Exploration(Findings):
 
         file = free_for_page(Path(path))
         file.parent.mkdir(parents=True, exist_ok=True)
-        replace_text(file, as_html(self.page))
+        replace_text(file, as_html(self.page, "explore"))
         return file
 
     def __repr__(self) -> str:

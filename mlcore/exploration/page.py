@@ -31,7 +31,8 @@ from mlcore.pages.blocks import (
 from mlcore.pages.palette import ACCENT, GREY, MAIN, Style
 from mlcore.pages.plots import histogram, short
 from mlcore.pages.rows import cell_text
-from mlcore.views.phrases import assignments, data_size, number, selection
+from mlcore.views.phrases import assignments, number
+from mlcore.views.setup import data_size, selection
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -51,7 +52,6 @@ def explore_page(findings: Findings, view: ExploredRows, options: Options) -> Pa
     labels = _listed_labels(findings, options.top)
     present = [label for label in labels if label in schema.classes]
     return Page(
-        "explore",
         source.name if source.is_file() else config["dataset"]["name"],
         f"{schema.task.capitalize()} of {schema.target}",
         [Facts({"dataset": dataset, "features": features}), Notes(findings.notes)],
@@ -83,7 +83,7 @@ def _target(findings: Findings, view: ExploredRows, labels: list[str]) -> Iterat
     name, data = findings.target["name"], view.data
     if not labels:
         keys = ("mean", "deviation", "min", "max")
-        figures = [name, *(number(findings.target[key], "") for key in keys)]
+        figures = [name, *(number(findings.target[key]) for key in keys)]
         yield Table("The target", ["column", *keys], [figures])
         yield histogram(f"Distribution of {name}", name, data.y)
         return

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeAlias
 
 from mlcore.dataset import Array
@@ -118,13 +118,16 @@ Block: TypeAlias = str | Facts | Notes | Code | Scores | Gallery | Table | Plot 
 
 @dataclass(frozen=True)
 class Page:
-    command: str
-    """The subcommand that makes this kind of page."""
     title: str
     subtitle: str
     lead: Sequence[Block]
     sections: Mapping[str, Sequence[Block]]
     """By heading; an empty one is not shown."""
+
+    def extended(self, heading: str, blocks: Iterable[Block]) -> Page:
+        """With these blocks at the end of a section, which may be new."""
+        section = [*self.sections.get(heading, ()), *blocks]
+        return replace(self, sections={**self.sections, heading: section})
 
 
 def portion(shown: int, total: int, noun: str) -> str:

@@ -1,48 +1,25 @@
-"""A page as one HTML file that needs nothing else."""
+"""A page as HTML: one file that needs nothing else, or a part of a notebook."""
 
-import base64
-import io
-import warnings
+from functools import cache
 from pathlib import Path
-from typing import Any
 
 import jinja2
-import matplotlib
-import numpy as np
-from matplotlib.figure import Figure
-from PIL import Image
 
-from mlcore.dataset import Array
-from mlcore.pages.blocks import Page, Plot
-from mlcore.pages.palette import INK
-from mlcore.pages.plots import short
-
-_LARGEST_THUMBNAIL = (64, 64)
-_STYLE = {
-    # A `$` in a label is a dollar, not the start of a formula.
-    "text.parse_math": False,
-    # Text stays text, so the browser's fonts draw the scripts that matplotlib's lack.
-    "svg.fonttype": "none",
-    "svg.hashsalt": "mlcore",
-    "font.sans-serif": ["Arial", "DejaVu Sans"],
-    "font.size": 11,
-    "figure.figsize": (4.4, 3.2),
-    "figure.constrained_layout.use": True,
-    "savefig.dpi": 170,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "axes.edgecolor": "#9aa3ad",
-    "axes.labelcolor": INK,
-    "axes.formatter.limits": (-4, 7),
-    "grid.color": "#e8ebef",
-    **{f"{axis}tick.color": "#9aa3ad" for axis in "xy"},
-    **{f"{axis}tick.labelcolor": "#55606c" for axis in "xy"},
-    **{f"{axis}tick.labelsize": 10 for axis in "xy"},
-}
+from mlcore.pages.blocks import Page
+from mlcore.pages.pictures import png, svg
 
 
-def as_html(page: Page) -> str:
+def as_html(page: Page, command: str) -> str:
+    """`command` is the subcommand that writes this kind of page."""
+    return _templates().get_template("page.html").render(page=page, command=command)
+
+
+def as_notebook_cell(page: Page) -> str:
+    return _templates().get_template("notebook.html").render(page=page)
+
+
+@cache
+def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -50,31 +27,5 @@ def as_html(page: Page) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"kind": lambda block: type(block).__name__, "svg": _svg, "png": _png}
-    # From the defaults, so that a user's own matplotlib settings neither apply nor change.
-    style: Any = {**matplotlib.rcParamsDefault, **_STYLE}
-    del style["backend"]
-    with matplotlib.rc_context(style), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        return templates.get_template("page.html").render(page=page)
-
-
-def _svg(plot: Plot) -> str:
-    figure = Figure()
-    axes = figure.add_subplot(xlabel=short(plot.x_label, 44), ylabel=short(plot.y_label, 34))
-    plot.draw(axes)
-    content = io.BytesIO()
-    figure.savefig(content, format="svg", metadata={"Date": None, "Creator": None})
-    return _data_uri("image/svg+xml", content)
-
-
-def _png(image: Array) -> str:
-    picture = Image.fromarray(np.round(255 * image.clip(0, 1)).astype(np.uint8))
-    picture.thumbnail(_LARGEST_THUMBNAIL)
-    content = io.BytesIO()
-    picture.save(content, format="png")
-    return _data_uri("image/png", content)
-
-
-def _data_uri(media_type: str, content: io.BytesIO) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(content.getvalue()).decode()}"
+    templates.filters |= {"kind": lambda block: type(block).__name__, "svg": svg, "png": png}
+    return templates

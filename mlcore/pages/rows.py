@@ -20,7 +20,16 @@ def cell_value(data: Dataset, position: int, column: int) -> float | str | None:
 
 
 def cell_text(value: float | str | None) -> str:
-    return f"{value:.6g}" if isinstance(value, float) else "" if value is None else str(value)
+    if isinstance(value, float):
+        return significant(value, 6)
+    return "" if value is None else str(value)
+
+
+def significant(value: float, digits: int) -> str:
+    """With that many digits; a price is written out in full, where `g` would use an exponent."""
+    if 10_000 <= abs(value) < 1e15:
+        return f"{value:,.0f}"
+    return f"{value:z.{digits}g}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,14 +1,14 @@
-"""A page's words and tables, for a terminal."""
+"""A page's words and tables, for a terminal. Its notes go to standard error, and not from here."""
 
 from collections.abc import Iterable, Iterator
 
-from mlcore.pages.blocks import Beside, Block, Code, Facts, Page, Table
+from mlcore.pages.blocks import Beside, Block, Code, Facts, Page, Scores, Table
 from mlcore.system.terminal import table
 
 
 def as_text(page: Page) -> str:
     blocks = [*page.lead, *(block for section in page.sections.values() for block in section)]
-    return "\n\n".join(_texts(blocks))
+    return "\n\n".join(filter(None, _texts(blocks)))
 
 
 def _texts(blocks: Iterable[Block]) -> Iterator[str]:
@@ -17,10 +17,21 @@ def _texts(blocks: Iterable[Block]) -> Iterator[str]:
             case str():
                 yield block
             case Facts():
-                yield table(block.lines.items(), left=2)
+                rows = [
+                    ("" if continued else name, line)
+                    for name, text in block.lines.items()
+                    for continued, line in enumerate(text.split("\n"))
+                ]
+                yield table(rows, left=2)
+            case Scores():
+                yield table([(s.name, s.value, s.remark) for s in block.scores], left=3)
             case Table():
-                yield f"{block.caption}\n{table(block.rows, block.headers, block.left)}"
+                yield _captioned(block.caption, table(block.rows, block.headers, block.left))
             case Code():
-                yield f"{block.caption}\n{block.text}"
+                yield _captioned(block.caption, block.text)
             case Beside():
                 yield from _texts(block.blocks)
+
+
+def _captioned(caption: str, text: str) -> str:
+    return f"{caption}\n{text}" if caption else text

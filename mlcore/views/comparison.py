@@ -5,11 +5,12 @@ from collections.abc import Callable, Collection
 from mlcore.comparison import Comparison, Standing
 from mlcore.comparison.methods import pairs_rows
 from mlcore.errors import listing
+from mlcore.pages.blocks import Cell, Page, Shaded, Table, portion
+from mlcore.pages.text import as_text
 from mlcore.parameters.spelling import spell
 from mlcore.storage.scored import scored_folds
-from mlcore.system.terminal import table
 from mlcore.views.phrases import counted, number, span
-from mlcore.views.run import describe_shared_setup
+from mlcore.views.setup import setup_facts
 
 MARKS = {"best": "* best", "tied": "= tied", "worse": "worse", "mixed": "mixed"}
 _MOST_NAMED = 3
@@ -17,16 +18,16 @@ _FEW_FOLDS = 10
 
 
 def describe_comparison(comparison: Comparison) -> str:
+    return as_text(comparison_view(comparison))
+
+
+def comparison_view(comparison: Comparison) -> Page:
     results = [standing.result for standing in comparison.standings]
     words = conclusions(comparison) + how_tested(comparison)
     if comparison.failed:
         words.append(f"Left out as failed: {listing((r.id for r in comparison.failed), 5)}.")
-    blocks = [
-        describe_shared_setup(results),
-        table(*comparison_table(comparison)),
-        "\n".join(words),
-    ]
-    return "\n\n".join(filter(None, blocks))
+    ranking = {"Ranking": [ranking_table(comparison), "\n".join(words)]}
+    return Page("Comparison", counted(len(results), "run"), [setup_facts(results)], ranking)
 
 
 def how_tested(comparison: Comparison) -> list[str]:
@@ -93,24 +94,27 @@ def _lead(comparison: Comparison, name: Callable[[Standing], str]) -> str:
     return " ".join(sentences)
 
 
-def comparison_table(comparison: Comparison) -> tuple[list[list[str]], list[str], int]:
-    """Rows, headers, and how many leading columns are labels."""
+def ranking_table(
+    comparison: Comparison, caption: str = "", most: int | None = None, with_ids: bool = True
+) -> Table:
+    """Best first, with the winners shaded."""
     standings, best = comparison.standings, comparison.best
     keys = list(dict.fromkeys(key for standing in standings for key in standing.settings))
-    rows = []
-    for standing in standings:
-        result, settings, p = standing.result, standing.settings, standing.p_adjusted
+    labels = ["run", *keys] if with_ids or not keys else keys
+    rows: list[list[Cell]] = []
+    for standing in standings[:most]:
+        result, p = standing.result, standing.p_adjusted
+        named = {"run": result.id} | {key: spell(v) for key, v in standing.settings.items()}
         has_gap = result is not best and result.score is not None and best.score is not None
-        rows.append(
-            [
-                result.id,
-                *(spell(settings[key]) if key in settings else "" for key in keys),
-                number(result.score),
-                span(standing.interval) if standing.interval else "-",
-                number((best.score or 0) - (result.score or 0)) if has_gap else "",
-                "" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}",
-                MARKS.get(standing.verdict, "could be chance" if comparison.test else ""),
-            ]
-        )
-    headers = ["run", *keys, best.headline, "95% interval", "behind", "p", ""]
-    return rows, headers, 1 + len(keys)
+        cells = [
+            *(named.get(label, "") for label in labels),
+            number(result.score),
+            span(standing.interval) if standing.interval else "-",
+            number(abs((best.score or 0) - (result.score or 0))) if has_gap else "",
+            "" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}",
+            MARKS.get(standing.verdict, "could be chance" if comparison.test else ""),
+        ]
+        is_top = standing.verdict in ("best", "tied")
+        rows.append([Shaded(cell, 0.3) if is_top else cell for cell in cells])
+    headers = [*labels, best.headline, "95% interval", "behind", "p", ""]
+    return Table(caption + portion(len(rows), len(standings), "jobs"), headers, rows, len(labels))

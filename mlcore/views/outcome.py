@@ -1,15 +1,15 @@
 """What a command prints when its jobs are done."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from mlcore.errors import listing
+from mlcore.pages.text import as_text
 from mlcore.storage.result import Result
 from mlcore.storage.sweeps import Sweep
 from mlcore.system.terminal import show, tell
 from mlcore.views.phrases import counted
-from mlcore.views.run import describe_run
-from mlcore.views.sweep import describe_sweep
+from mlcore.views.run import run_view
+from mlcore.views.sweep import describe_sweep, gathered_notes
 
 
 def show_outcome(results: Sequence[Result], sweep: Sweep | None, resumed: int, output: str) -> None:
@@ -23,7 +23,7 @@ def show_outcome(results: Sequence[Result], sweep: Sweep | None, resumed: int, o
         )
     elif results[0].dir:
         if results[0].status == "finished":
-            show(describe_run(results[0]) + "\n")
+            show(as_text(run_view(results[0])) + "\n")
         show(f"Run {results[0].id} is in {short_path(results[0].dir)}")
     if resumed:
         tell(f"Resumed: {resumed:,} of {counted(len(results), 'job')} had already finished.")
@@ -35,17 +35,6 @@ def show_outcome(results: Sequence[Result], sweep: Sweep | None, resumed: int, o
             where = f" (see {short_path(trace)})" if trace.exists() else ""
             subject = f"Job {job} ({result.name})" if sweep else "The run"
             tell(f"{subject} failed: {result.error}{where}")
-
-
-def gathered_notes(results: Sequence[Result]) -> Iterator[tuple[str, str]]:
-    """Each note once, after the jobs that have it; those are not named when all do."""
-    jobs_by_note: dict[str, list[int]] = {}
-    for job, result in enumerate(results):
-        for note in result.notes:
-            jobs_by_note.setdefault(note, []).append(job)
-    for note, jobs in jobs_by_note.items():
-        which = f"job{'s' * (len(jobs) > 1)} {listing(jobs, 8)}"
-        yield "" if len(jobs) == len(results) else which, note
 
 
 def short_path(path: Path) -> str:

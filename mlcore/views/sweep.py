@@ -1,48 +1,80 @@
 """A sweep, as one table and what follows from it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mlcore.comparison import Comparison, compare_results
 from mlcore.comparison.methods import pairs_rows
 from mlcore.comparison.pairing import same_rows
+from mlcore.errors import listing
+from mlcore.pages.blocks import Block, Notes, Page, Table, portion
+from mlcore.pages.text import as_text
 from mlcore.parameters.spelling import spell
 from mlcore.storage.result import Result
-from mlcore.system.terminal import table
 from mlcore.views.comparison import MARKS, conclusions
-from mlcore.views.phrases import assignments, number
-from mlcore.views.run import describe_shared_setup
+from mlcore.views.phrases import assignments, counted, number
+from mlcore.views.setup import setup_facts
 
 _SHOWN = ("accuracy", "balanced_accuracy", "f1_macro", "r2", "rmse", "mae")
 _MOST_PREDICTIONS = 1_000_000
 """Reading more back for the tests would hold up the table by seconds."""
 _MOST_SUMMARIES = 4
+_MOST_NOTES = 20
 
 
 def describe_sweep(results: Sequence[Result]) -> str:
+    return as_text(sweep_view(results))
+
+
+def sweep_view(
+    results: Sequence[Result],
+    comparisons: Sequence[Comparison] | None = None,
+    most: int | None = None,
+) -> Page:
+    """With more jobs than `most`, the table has the best of them."""
     finished = [result for result in results if result.status == "finished"]
-    comparisons = compare_groups(finished)
-    blocks = [
-        describe_shared_setup(finished),
-        table(*sweep_table(results, comparisons)),
-        *summaries(results, comparisons),
-    ]
-    return "\n\n".join(filter(None, blocks))
+    if comparisons is None:
+        comparisons = compare_groups(finished)
+    keys = list(dict.fromkeys(key for result in results for key in result.varied))
+    lead: list[Block] = [setup_facts(finished)] if finished else []
+    return Page(
+        f"Sweep over {listing(keys, 5)}" if keys else "Sweep",
+        counted(len(results), "job"),
+        [*lead, Notes(_notes(results))],
+        {"Scores": [_jobs(results, keys, comparisons, most), *_summaries(finished, comparisons)]},
+    )
 
 
-def compare_groups(finished: Sequence[Result]) -> list[Comparison]:
+def _notes(results: Sequence[Result]) -> list[str]:
+    notes = [f"Job {job} ({r.name}) failed: {r.error}" for job, r in enumerate(results) if r.error]
+    notes += [f"{jobs.capitalize()}: {n}" if jobs else n for jobs, n in gathered_notes(results)]
+    if (more := len(notes) - _MOST_NOTES) > 0:
+        notes[_MOST_NOTES:] = [f"{more:,} more notes are in the jobs' result.json files."]
+    return notes
+
+
+def gathered_notes(results: Sequence[Result]) -> Iterator[tuple[str, str]]:
+    """Each note once, after the jobs that have it; those are not named when all do."""
+    jobs_by_note: dict[str, list[int]] = {}
+    for job, result in enumerate(results):
+        for note in result.notes:
+            jobs_by_note.setdefault(note, []).append(job)
+    for note, jobs in jobs_by_note.items():
+        which = f"{'jobs' if len(jobs) > 1 else 'job'} {listing(jobs, 8)}"
+        yield "" if len(jobs) == len(results) else which, note
+
+
+def compare_groups(finished: Sequence[Result], always_test: bool = False) -> list[Comparison]:
     """Jobs compete only with those that were scored on the same rows."""
     to_read = sum(r.evaluation["distinct_rows"] for r in finished if pairs_rows(r))
-    untested = "with so many predictions, that is left to mlcore compare"
-    return [
-        compare_results(group, untested if to_read > _MOST_PREDICTIONS else None)
-        for group in same_rows(finished)
-        if len(group) > 1
-    ]
+    untested = None
+    if to_read > _MOST_PREDICTIONS and not always_test:
+        untested = "with so many predictions, that is left to mlcore compare"
+    return [compare_results(group, untested) for group in same_rows(finished) if len(group) > 1]
 
 
-def summaries(results: Sequence[Result], comparisons: Sequence[Comparison]) -> list[str]:
-    if not comparisons and sum(result.status == "finished" for result in results) > 1:
+def _summaries(finished: Sequence[Result], comparisons: Sequence[Comparison]) -> list[str]:
+    if not comparisons and len(finished) > 1:
         return ["No two jobs were scored on the same rows, so none is marked as the best."]
     if len(comparisons) > _MOST_SUMMARIES:
         return [f"Marks compare jobs within each of {len(comparisons):,} sets of scored rows."]
@@ -62,30 +94,31 @@ def shared_values(results: Sequence[Result]) -> dict[str, Any]:
     return {k: v for k, v in first.items() if all(r.varied.get(k) == v for r in results)}
 
 
-def sweep_table(
-    results: Sequence[Result], comparisons: Sequence[Comparison]
-) -> tuple[list[list[object]], list[str], int]:
-    """Rows, headers, and how many leading columns are labels."""
+def _jobs(
+    results: Sequence[Result], keys: list[str], comparisons: Sequence[Comparison], most: int | None
+) -> Table:
     finished = [result for result in results if result.status == "finished"]
-    keys = list(dict.fromkeys(key for result in results for key in result.varied))
     metrics = [name for name in _SHOWN if any(name in result.metrics for result in finished)]
     directions = 2 if any(result.evaluation["is_swap"] for result in finished) else 0
     chosen = len({r.config["features"]["name"] for r in finished if r.features["chosen_by"]}) > 1
-    marks = _marks(comparisons)
+    marks = {s.result: MARKS.get(s.verdict, "") for each in comparisons for s in each.standings}
+    best_first = sorted(
+        enumerate(results), key=lambda job: (job[1].merit is None, -(job[1].merit or 0))
+    )
     rows = []
-    for job, result in enumerate(results):
-        row = [job, *(spell(result.varied[key]) if key in result.varied else "" for key in keys)]
+    for job, result in sorted(best_first[:most]):
+        row = [
+            str(job),
+            *(spell(result.varied[key]) if key in result.varied else "" for key in keys),
+        ]
         if chosen:
             row.append(result.config["features"]["name"])
-        row += [number(result.metrics.get(name), name) for name in metrics]
+        row += [number(result.metrics.get(name)) for name in metrics]
         folds = result.folds if result.evaluation.get("is_swap") else ()
         scores = [number(fold["metrics"][result.headline]) for fold in folds]
         row += scores or ["-"] * directions
         rows.append([*row, "failed" if result.error else marks.get(result, "")])
     labels = ["job", *keys, *(["features used"] if chosen else [])]
-    return rows, [*labels, *metrics, *(f"fold {n}" for n in range(directions)), ""], len(labels)
-
-
-def _marks(comparisons: Sequence[Comparison]) -> dict[Result, str]:
-    standings = (standing for comparison in comparisons for standing in comparison.standings)
-    return {standing.result: MARKS.get(standing.verdict, "") for standing in standings}
+    headers = [*labels, *metrics, *(f"fold {n}" for n in range(directions)), ""]
+    caption = portion(len(rows), len(results), "jobs: the best")
+    return Table(caption and f"Jobs{caption}", headers, rows, len(labels))

@@ -3,6 +3,7 @@
 from typing import Any
 
 from mlcore.storage.result import Result
+from mlcore.views.sweep import sweep_view
 
 
 class SweepResults(list[Result]):
@@ -20,6 +21,6 @@ class SweepResults(list[Result]):
         return pd.concat(map(pd.DataFrame, parts), axis="columns").rename_axis("job")
 
     def _repr_html_(self) -> str:
-        from mlcore.views.notebook import sweep_html
+        from mlcore.pages.rendering import as_notebook_cell
 
-        return sweep_html(self)
+        return as_notebook_cell(sweep_view(self))

@@ -38,12 +38,10 @@ def test_scores_confusion_and_pairs_are_those_of_the_run():
     result, report = run("model=stump", "evaluator=loo"), Report()
     accuracy = report.blocks[0].scores[0]
     low, high = intervals(result)["accuracy"]
-    assert (accuracy.value, accuracy.remark) == ("0.9133", f"{low:.4f} to {high:.4f}")
-    cells = [[int(cell.replace("·", "0")) for cell in row[1:]] for row in report.rows("Confusion")]
+    assert (accuracy.value, accuracy.remark) == ("0.9133", f"95% interval {low:.4f} to {high:.4f}")
+    cells = [[int(cell) for cell in row[1:]] for row in report.rows("Confusion")]
     assert cells == result.confusion["matrix"]
-    assert report.rows("Most confused") == [
-        ["versicolor", "virginica", str(cells[1][2]), str(cells[2][1]), "13"]
-    ]
+    assert "Most confused pair: versicolor and virginica (13 rows)" in report.words
 
 
 def test_mislabelled_rows_are_listed_once_with_their_own_values():
@@ -108,7 +106,7 @@ def test_a_learning_curve_is_plotted_from_the_folds():
 def test_a_tuned_run_shows_its_choices_and_draws_the_chosen_model():
     result = run("dataset=gaussians", "means=[[0,0],[1,1]]", "tune.k=[15,31]")
     report = Report()
-    assert report.rows("Each split")[0][-1] == f"model.k={result.tuned[0]['model.k']}"
+    assert f"Chosen in 1 split: model.k={result.tuned[0]['model.k']}" in report.words
     assert report.having("Decision regions")
 
 

@@ -1,3 +1,4 @@
+import re
 import shutil
 from collections import Counter
 
@@ -49,9 +50,8 @@ def test_the_hardest_rows_of_a_regression_have_the_largest_mean_error():
 def test_failed_jobs_and_mixed_data_tasks_and_evaluators_are_reported():
     results = sweep("dataset=iris,diabetes", "evaluator=holdout,curve", "k=1,3,9999")
     report = Report()
-    assert report.notes.startswith("4 jobs failed")
+    assert re.findall(r"Job (\d+) \(.*?\) failed", report.notes) == ["2", "5", "8", "11"]
     assert "leaves out" not in report.notes
-    assert [row[0] for row in report.rows("failed")] == ["2", "5", "8", "11"]
     assert len(report.having("With dataset=iris evaluator=")) == 2
     assert len(report.having("against k")) == len(report.having("Learning curve")) == 2
     assert "r2 against k" in mlcore.report(results).read_text()

@@ -22,6 +22,13 @@ _FROM_PYTHON = f"dataset={IN_MEMORY}"
 
 
 def reproduction_blocks(record: Result | Sweep, registry: Registry) -> Iterator[Block]:
+    yield from _commands(record, registry)
+    for result in [record] if isinstance(record, Result) else record.results()[:1]:
+        if versions := [f"{name} {version}" for name, version in result.versions.items()]:
+            yield f"Run with {', '.join(versions)}."
+
+
+def _commands(record: Result | Sweep, registry: Registry) -> Iterator[Block]:
     is_sweep = isinstance(record, Sweep)
     arguments = (
         _sweep_arguments(record, registry)
@@ -34,7 +41,7 @@ def reproduction_blocks(record: Result | Sweep, registry: Registry) -> Iterator[
         yield Code(call, "In Python, with the same data")
         return
     if arguments is not None:
-        command = shlex.join(["mlcore", *["-m"] * is_sweep, *arguments])
+        command = shlex.join(["mlcore", *(["-m"] if is_sweep else []), *arguments])
         yield Code(command, "In the folder where it was run" if is_sweep else "From scratch")
     rerun = shlex.join(["mlcore", "rerun", str(record.dir)])
     yield Code(rerun, "From the stored files, checking that the predictions are the same")

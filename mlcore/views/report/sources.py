@@ -29,20 +29,20 @@ class ReportSources:
     notes: list[str] = field(default_factory=list)
 
     @contextmanager
-    def _optional(self, what: str) -> Iterator[None]:
+    def optional(self, what: str) -> Iterator[None]:
         try:
             yield
         except Exception as error:
             self.notes.append(f"This report leaves out {what}. {describe_error(error)}")
 
     def collect(self, what: str, blocks: Iterable[Block]) -> list[Block]:
-        with self._optional(what):
+        with self.optional(what):
             return list(blocks)
         return []
 
     def data(self, result: Result) -> Dataset | None:
         """The selected rows, if they are still those that the run saw."""
-        with self._optional("whatever shows the values of rows"):
+        with self.optional("whatever shows the values of rows"):
             available = [component.name for component in self.registry.components("dataset")]
             if result.config["dataset"]["name"] == IN_MEMORY and IN_MEMORY not in available:
                 raise InputError(

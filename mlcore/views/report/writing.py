@@ -14,8 +14,7 @@ def write_report(record: Result | Sweep, plugins: Plugins) -> Path:
     from mlcore.pages.rendering import as_html
 
     assert record.dir is not None
-    registry = plugins.registry
-    page = sweep_page(record, registry) if isinstance(record, Sweep) else run_page(record, registry)
+    page = sweep_page(record, plugins) if isinstance(record, Sweep) else run_page(record, plugins)
     path = record.dir / "report.html"
-    replace_text(path, as_html(page))
+    replace_text(path, as_html(page, "report"))
     return path
