@@ -31,8 +31,8 @@ from mlcore.pages.blocks import (
 from mlcore.pages.palette import ACCENT, GREY, MAIN, Style
 from mlcore.pages.plots import histogram, short
 from mlcore.pages.rows import cell_text
-from mlcore.views.phrases import assignments, number
-from mlcore.views.setup import data_size, selection
+from mlcore.views.phrases import number
+from mlcore.views.setup import component, data_size, selection
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -44,7 +44,7 @@ _MOST_BARS = 15
 def explore_page(findings: Findings, view: ExploredRows, options: Options) -> Page:
     config, selected, schema = view.config, view.selected, view.data.schema
     size = data_size(len(selected), selected.schema.columns, schema.classes, schema.target)
-    features = f"{config['features']['name']} {assignments(config['features'])}".strip()
+    features = component(config, "features")
     if schema.columns != selected.schema.columns:
         features += f": {len(schema.columns):,} columns"
     dataset = "\n".join([f"{selection(config)}: {size}", *selected.decisions])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import jinja2
 
-from mlcore.pages.blocks import Page
+from mlcore.pages.blocks import Block, Page
 from mlcore.pages.pictures import png, svg
 
 
@@ -16,6 +16,12 @@ def as_html(page: Page, command: str) -> str:
 
 def as_notebook_cell(page: Page) -> str:
     return _templates().get_template("notebook.html").render(page=page)
+
+
+def block_html(block: Block) -> str:
+    if not isinstance(block, Block):
+        raise TypeError(f"{type(block).__name__} is no block")
+    return str(vars(_templates().get_template("blocks.html").module)["show"](block))
 
 
 @cache

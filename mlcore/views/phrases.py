@@ -25,9 +25,8 @@ def counted(count: int, noun: str) -> str:
 
 
 def assignments(values: Mapping[str, Any]) -> str:
-    """The parameters that have a value, as they would be typed."""
-    unset: tuple[Any, ...] = (None, [], {})
-    return " ".join(f"{k}={spell(v)}" for k, v in values.items() if k != "name" and v not in unset)
+    """As they would be typed."""
+    return " ".join(f"{key}={spell(value)}" for key, value in values.items())
 
 
 def started(stamp: str) -> str:

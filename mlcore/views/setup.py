@@ -1,9 +1,11 @@
 """What was run on what: the header of every view."""
 
-from collections.abc import Collection, Sequence, Sized
+from collections.abc import Collection, Mapping, Sequence, Sized
+from typing import Any
 
 from mlcore.errors import listing
 from mlcore.pages.blocks import Facts
+from mlcore.parameters.spelling import flatten
 from mlcore.storage.records import Config
 from mlcore.storage.result import Result
 from mlcore.views.phrases import assignments, counted
@@ -11,34 +13,39 @@ from mlcore.views.phrases import assignments, counted
 
 def setup_facts(results: Sequence[Result]) -> Facts:
     """What the runs have in common; for a part that differs, the components that were used."""
+    configs = [flatten({k: r.config[k] for k in ("features", "model")}) for r in results]
     differing = {
-        f"{kind}.{key}"
-        for kind in ("features", "model")
-        for key, value in results[0].config[kind].items()
-        if any(result.config[kind].get(key) != value for result in results)
+        key
+        for key in set().union(*configs)
+        if any(config.get(key) != configs[0].get(key) for config in configs)
     }
     first, *others = (_setup(result, differing) for result in results)
+    sections: list[Mapping[str, Any]] = [result.config for result in results]
     lines = {}
     for part, line in first.items():
         if all(other.get(part) == line for other in others):
             lines[part] = line
         elif part in results[0].config:
-            lines[part] = listing(dict.fromkeys(_component(result, part) for result in results))
+            lines[part] = listing(dict.fromkeys(config[part]["name"] for config in sections))
     return Facts(lines)
 
 
-def _component(result: Result, kind: str) -> str:
-    return str(dict(result.config)[kind]["name"])
+def component(config: Mapping[str, Any], kind: str, omit: Collection[str] = ()) -> str:
+    """Its name and parameters. A model's null can mean much, as in `C=null`, so it is shown."""
+    empty: tuple[Any, ...] = ([], {}) if kind == "model" else ([], {}, None)
+    values = flatten(config[kind])
+    name = values.pop("name")
+    shown = {k: v for k, v in values.items() if v not in empty and f"{kind}.{k}" not in omit}
+    return f"{name} {assignments(shown)}".strip()
 
 
 def _setup(result: Result, omit: Collection[str]) -> dict[str, str]:
     """A line for each part; `omit` holds full keys such as `model.k`."""
     config, data = result.config, result.data
     tuned = [key for key in config["tune"] or () if key != "evaluator"]
-    lines = {}
-    for kind in ("dataset", "features", "model"):
-        fixed = {k: v for k, v in config[kind].items() if f"{kind}.{k}" not in (*tuned, *omit)}
-        lines[kind] = f"{config[kind]['name']} {assignments(fixed)}".strip()
+    lines = {
+        kind: component(config, kind, (*tuned, *omit)) for kind in ("dataset", "features", "model")
+    }
     lines["evaluator"] = config["evaluator"]["name"]
     if result.status == "failed":
         return lines
@@ -55,11 +62,13 @@ def _setup(result: Result, omit: Collection[str]) -> dict[str, str]:
 
 def selection(config: Config) -> str:
     """The dataset's name, and whatever narrows it."""
+    select = config["select"]
+    idle = ("sample",) if select["take"] is None else ()
     narrowed = {
-        key: value for key, value in config["select"].items() if (key, value) != ("part", "all")
+        key: value
+        for key, value in select.items()
+        if value not in (None, []) and key not in idle and (key, value) != ("part", "all")
     }
-    if narrowed["take"] is None:
-        del narrowed["sample"]
     return f"{config['dataset']['name']} {assignments(narrowed)}".strip()
 
 

@@ -1,6 +1,5 @@
 """The command that reproduces a run or a sweep. Each is planned again before it is offered."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -13,7 +12,7 @@ from mlcore.config.settings import OPERATIONAL
 from mlcore.data.in_memory import IN_MEMORY, register_data
 from mlcore.errors import InputError
 from mlcore.pages.blocks import Block, Code
-from mlcore.parameters.spelling import flatten, quoted, spell
+from mlcore.parameters.spelling import flatten, quoted, shell_words, spell
 from mlcore.storage.records import Config
 from mlcore.storage.result import Result
 from mlcore.storage.sweeps import Sweep
@@ -41,14 +40,17 @@ def _commands(record: Result | Sweep, registry: Registry) -> Iterator[Block]:
         yield Code(call, "In Python, with the same data")
         return
     if arguments is not None:
-        command = shlex.join(["mlcore", *(["-m"] if is_sweep else []), *arguments])
+        command = shell_words(["mlcore", *(["-m"] if is_sweep else []), *arguments])
         yield Code(command, "In the folder where it was run" if is_sweep else "From scratch")
-    rerun = shlex.join(["mlcore", "rerun", str(record.dir)])
+    rerun = shell_words(["mlcore", "rerun", str(record.dir)])
     yield Code(rerun, "From the stored files, checking that the predictions are the same")
 
 
 def _sweep_arguments(sweep: Sweep, registry: Registry) -> list[str] | None:
     """None if they would now give other jobs, as when they rely on `--config-dir`."""
+    # Hydra would import a package that a stored search path names.
+    if any("searchpath" in word for word in sweep.arguments):
+        return None
     arguments = [word for word in sweep.arguments if word.partition("=")[0] not in OPERATIONAL]
     try:
         request = read_request(arguments, _with_memory(registry, arguments), sweep=True)

@@ -7,6 +7,7 @@ from mlcore.pages.blocks import Beside, Notes, Page
 from mlcore.storage.result import Result
 from mlcore.views.report.mistakes import mistake_blocks
 from mlcore.views.report.model_plots import fit_plots, threshold_plots
+from mlcore.views.report.plugin_sections import plugin_sections
 from mlcore.views.report.reproducing import reproduction_blocks
 from mlcore.views.report.score_plots import learning_curves
 from mlcore.views.report.sources import ReportSources
@@ -25,5 +26,9 @@ def run_page(result: Result, plugins: Plugins) -> Page:
             page = page.extended("Model", [Beside(plots)] if plots else [])
         mistakes = sources.collect("the mistakes", mistake_blocks(result, data))
         page = page.extended("Mistakes", mistakes)
+        for heading, blocks in plugin_sections(
+            plugins.hooks.report_sections, result, data, sources
+        ):
+            page = page.extended(heading, blocks)
     page = page.extended("Reproduce", reproduction_blocks(result, registry))
     return replace(page, lead=[*page.lead, Notes(sources.notes)])

@@ -9,6 +9,7 @@ import numpy as np
 
 from mlcore.components.registry import Registry
 from mlcore.config.keys import assign
+from mlcore.config.trust import require_trusted_config
 from mlcore.data.in_memory import IN_MEMORY
 from mlcore.data.loading import DataLoader
 from mlcore.dataset import Array, Dataset
@@ -76,6 +77,7 @@ class Refit:
         self._config = result.config.copy()
         for key, value in (result.tuned[index] if result.tuned else {}).items():
             assign(self._config, key.split("."), value)
+        require_trusted_config(self._config, registry)
 
     @cached_property
     def features(self) -> Dataset:
