@@ -17,10 +17,14 @@ from mlcore.labels import encode_labels
 Array: TypeAlias = NDArray[Any]
 Task: TypeAlias = Literal["classification", "regression"]
 ColumnKind: TypeAlias = Literal["number", "category", "date", "text"]
-Role: TypeAlias = Literal["value", "category", "gap", "elapsed", "calendar", "text", "derived"]
+LabelType: TypeAlias = Literal["text", "int", "float", "bool"]
+Role: TypeAlias = Literal[
+    "value", "category", "gap", "elapsed", "calendar", "text", "derived", "unitless"
+]
 
 MILLISECONDS_A_DAY = 86_400_000
 
+_LABEL_TYPES: dict[str, LabelType] = {"i": "int", "u": "int", "f": "float", "b": "bool"}
 _FINGERPRINTED = (
     *("task", "columns", "classes", "target", "positive", "categories"),
     *("image_shape", "image_scale", "mixed_units"),
@@ -39,7 +43,10 @@ class Origin:
     | `elapsed` | a date, as days since the start of 1970 |
     | `calendar` | a part of a date, such as its month |
     | `text` | one of the numbers that stand for a text |
-    | `derived` | something that a feature step computed; `column` is None |
+    | `derived` | something that a feature step computed |
+    | `unitless` | some other number that needs no scaling |
+
+    `column` is None where no single column of the user's is the source.
     """
 
     column: str | None
@@ -79,12 +86,18 @@ class Schema:
     """The columns of free text. They are among `categories` too, which holds their texts."""
     positive_class: str | None = None
     """Of two classes, the one that sensitivity, a threshold and an effect refer to."""
+    label_type: LabelType = "text"
+    """The type that the labels had; predictions in Python come back in it."""
     origins: tuple[Origin, ...] = ()
     """One a column, once encoding or a feature step has changed any. Read them with `origin`."""
 
     def origin(self, position: int) -> Origin:
         """How the column at this position relates to the user's own."""
         return self.origins[position] if self.origins else Origin(self.columns[position])
+
+    def unitless_positions(self) -> tuple[int, ...]:
+        """The columns that scaling leaves alone, such as the 0s and 1s of a category."""
+        return tuple(i for i, origin in enumerate(self.origins) if not origin.has_unit)
 
     def without_texts(self) -> Self:
         """Less the cells of free text, which a saved model has no need to carry."""
@@ -146,6 +159,8 @@ class Dataset:
     """How the source was read, printed with every run."""
     notes: tuple[str, ...] = ()
     """What the user should know before trusting a score."""
+    ids: tuple[str, ...] = ()
+    """The unused columns that look like identifiers; one that repeats keeps its rows together."""
 
     def __len__(self) -> int:
         return len(self.y)
@@ -266,6 +281,8 @@ def make_dataset(
     unused: Mapping[str, Array] | None = None,
     decisions: Sequence[str] = (),
     notes: Sequence[str] = (),
+    ids: Sequence[str] = (),
+    label_type: LabelType | None = None,
 ) -> Dataset:
     """Check arrays and describe them as a `Dataset`.
 
@@ -295,6 +312,7 @@ def make_dataset(
     _refuse_unusable_cells(values, targets, names)
 
     task = task or guess_task(targets)
+    label_type = label_type or _LABEL_TYPES.get(targets.dtype.kind, "text")
     classes: tuple[str, ...] = ()
     if task == "classification":
         targets, classes = encode_labels(targets)
@@ -311,6 +329,7 @@ def make_dataset(
         mixed_units=mixed_units,
         dates=tuple(dates),
         texts=tuple(texts),
+        label_type=label_type,
     )
     return Dataset(
         X=read_only(values),
@@ -321,6 +340,7 @@ def make_dataset(
         unused=dict(unused or {}),
         decisions=tuple(decisions),
         notes=tuple(notes),
+        ids=tuple(ids),
     )
 
 
