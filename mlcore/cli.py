@@ -16,6 +16,16 @@ from mlcore.system.interrupts import INTERRUPTED, exit_if_interrupt_is_ignored
 from mlcore.system.startup import collect_garbage_rarely
 from mlcore.system.terminal import tell
 
+_WHOLE_CONFIG = "To run a config file, write experiment=FILE.yaml"
+_HYDRA_FLAGS = {
+    ("--config-name", "-cn"): _WHOLE_CONFIG,
+    ("--config-path", "-cp"): f"{_WHOLE_CONFIG}; --config-dir adds a folder of options",
+    ("--info", "-i"): "--cfg job prints the config, and mlcore plugins lists the options",
+    ("--resolve", "--package", "-p"): "--cfg job alone prints the whole config, resolved",
+    ("--shell-completion", "-sc"): "See mlcore completion --help",
+    ("--hydra-help",): "See mlcore --help",
+}
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 a run failed, 2 wrong configuration or input, 130 interrupted."""
@@ -64,6 +74,9 @@ def _dispatch(argv: list[str]) -> int:
         return show_help(COMMANDS, [a for a in argv if a not in ("help", "-h", "--help")])
     if word.replace("-", "").isalpha() and not word.startswith("-") and argv[1:2] != ["="]:
         raise InputError(f"{word!r} is neither key=value nor a command. {suggest(word, COMMANDS)}")
+    for flags, ours in _HYDRA_FLAGS.items():
+        for flag in {argument.partition("=")[0] for argument in argv} & {*flags}:
+            raise InputError(f"mlcore does not take Hydra's {flag}. {ours}.")
     from mlcore.commands.experiment import run_experiment
 
     return run_experiment(argv)

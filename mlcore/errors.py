@@ -24,14 +24,21 @@ def listing(names: Iterable[object], most: int = _MOST_LISTED) -> str:
     return ", ".join(texts[:most]) + more
 
 
+def nearest(given: object, options: Iterable[str]) -> str | None:
+    """The option that `given` most resembles, if it resembles any."""
+    by_folded = {option.casefold(): option for option in options}
+    near = difflib.get_close_matches(str(given).casefold(), by_folded, n=1)
+    return by_folded[near[0]] if near else None
+
+
 def suggest(given: object, options: Iterable[str], most: int = _MOST_LISTED) -> str:
     """End an error message with the option nearest to `given`, if any is near, and the choices."""
-    by_folded = {option.casefold(): option for option in options}
-    if not by_folded:
+    choices = list(dict.fromkeys(options))
+    if not choices:
         return "There are none to choose from."
-    near = difflib.get_close_matches(str(given).casefold(), by_folded, n=1)
-    hint = f"Did you mean {by_folded[near[0]]}? " if near else ""
-    return f"{hint}Choose from: {listing(by_folded.values(), most)}."
+    near = nearest(given, choices)
+    hint = f"Did you mean {near}? " if near else ""
+    return f"{hint}Choose from: {listing(choices, most)}."
 
 
 def describe_error(error: BaseException) -> str:

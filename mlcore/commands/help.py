@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mlcore.commands.loading import plugins_for_command
 from mlcore.commands.options import Options
-from mlcore.config.folders import GROUPS
+from mlcore.config.folders import GROUPS, option_file
 from mlcore.config.settings import TOP_LEVEL
 from mlcore.data.selection import SELECT
 from mlcore.system.terminal import show
 from mlcore.views.declarations import columns, parameter_rows
 
 FLAGS = {
-    "-m, --multirun": "sweep over every combination of values: k=1,3,5 or k=range(1,20)",
+    "-m, --multirun": "sweep over every combination of values: k=1,3,5 or 'k=range(1,20)'",
     "-c, --cfg job": "print each job's full config and run nothing",
     "-cd, --config-dir DIR": "look for YAML options there too, as in ./conf",
     "-h, --help": "this page, with the parameters of any components named beside it",
@@ -26,11 +26,13 @@ _EXAMPLES = {
     "mlcore model=knn k=4": "one experiment",
     "mlcore -m model=knn,svm k=1,3,5": "a sweep, with the best compared to the rest",
     "mlcore dataset=table path=my.csv": "your own data; the last column is the target",
+    "mlcore experiment=leaderboard": "which family of models suits the data?",
+    "mlcore experiment=study.yaml": "an experiment from a file, or from a run's config.yaml",
     "mlcore evaluator=kfold 'tune.k=[1,3,5]'": "choose k inside each fold",
     "mlcore model=svm --help": "the parameters of another component",
 }
 _TUNE = [
-    ("tune.KEY=[A,B,...]", "choose a feature or model parameter inside each split: tune.k=[1,3,5]"),
+    ("tune.KEY=LIST", "choose a feature or model parameter inside each split: 'tune.k=[1,3,5]'"),
     ("tune.evaluator=NAME", "the inner evaluator that chooses"),
 ]
 
@@ -40,7 +42,7 @@ def show_help(commands: Mapping[str, str], arguments: Sequence[str]) -> int:
     for group in GROUPS:
         known = list(options.summaries(group))
         for name in options.typed[group].split(",") if group in options.typed else ():
-            if name not in known:
+            if name not in known and not option_file(group, name, options.folders):
                 raise options.registry.unknown(group, name, known)
     sections = [
         ("Examples", [*_EXAMPLES.items()]),

@@ -10,7 +10,7 @@ import yaml
 
 from mlcore.components.declaration import Component
 from mlcore.components.registry import Registry
-from mlcore.config.folders import config_folders, yaml_options
+from mlcore.config.folders import config_folders, option_file, yaml_options
 from mlcore.parameters.parameter import KINDS
 from mlcore.views.declarations import file_summary
 
@@ -46,7 +46,7 @@ class Options:
     def chosen(self) -> list[Choice]:
         """The components that the arguments name, else the preset's, else the default ones."""
         preset = self._file("experiment", self.typed.get("experiment", ""))
-        names = _defaults(_load(self.folders[0] / "config.yaml")) | _defaults(preset) | self.typed
+        names = _choices(_load(self.folders[0] / "config.yaml")) | _choices(preset) | self.typed
         found = []
         for kind in KINDS:
             components = {c.name: c for c in self.registry.components(kind)}
@@ -59,7 +59,7 @@ class Options:
         return found
 
     def _file(self, group: str, option: str) -> dict[str, Any]:
-        file = yaml_options(group, self.folders).get(option)
+        file = option_file(group, option, self.folders)
         return _load(file) if file else {}
 
 
@@ -72,15 +72,20 @@ def _load(file: Path) -> dict[str, Any]:
     """A faulty file counts as empty here; running with it names the fault."""
     try:
         content = yaml.safe_load(file.read_bytes())
-    except yaml.YAMLError:
+    except (OSError, yaml.YAMLError):
         return {}
     return content if isinstance(content, dict) else {}
 
 
-def _defaults(config: dict[str, Any]) -> dict[str, str]:
-    """The choices in a Hydra defaults list, by group."""
+def _choices(config: dict[str, Any]) -> dict[str, str]:
+    """The option that a file chooses in each group: in its defaults list, or by name."""
+    named: dict[str, str] = {}
+    for kind in KINDS:
+        section = config.get(kind)
+        if name := section.get("name") if isinstance(section, dict) else section:
+            named[kind] = str(name)
     entries = (entry for entry in config.get("defaults") or () if isinstance(entry, dict))
-    return {
+    return named | {
         str(key).removeprefix("override ").lstrip("/"): str(option)
         for entry in entries
         for key, option in entry.items()

@@ -5,7 +5,7 @@ import threading
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -24,22 +24,31 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from mlcore.components.registry import Registry
-from mlcore.config.folders import group_options, refuse_hidden
+from mlcore.config.folders import group_options
+from mlcore.config.interpolation import refers_to
+from mlcore.config.presets import Preset, read_preset
+from mlcore.config.settings import TOP_LEVEL
+from mlcore.config.unknown_keys import no_target
 from mlcore.errors import InputError
 from mlcore.parameters.parameter import KINDS
 
 _HYDRA_STATE = threading.RLock()
+_PRESET = "_chosen_"
+"""The name under which Hydra gets the preset that we have read."""
 
 
 @dataclass(frozen=True)
 class Composed:
     config: dict[str, Any]
     """As the files give it: no defaults filled in, and `${...}` unresolved."""
-    is_sweep: bool
-    swept: dict[str, str]
+    is_sweep: bool = False
+    swept: dict[str, str] = field(default_factory=dict)
     """A preset's `hydra.sweeper.params`."""
-    launcher: str
-    sweeper: str
+    launcher: str = "basic"
+    sweeper: str = "mlcore"
+    helpers: tuple[str, ...] = ()
+    """Top-level keys of the user's own, which exist only for `${...}` to refer to."""
+    preset: Preset | None = None
 
 
 @dataclass
@@ -47,26 +56,42 @@ class Composer:
     registry: Registry
     folders: Sequence[Path]
     hydra_overrides: Sequence[str] = ()
+    presets: dict[str | None, Preset | None] = field(default_factory=dict)
     _composed: dict[str, Composed] = field(default_factory=dict)
 
+    def preset(self, option: str | None) -> Preset | None:
+        if option not in self.presets:
+            self.presets[option] = read_preset(option, self.folders) if option else None
+        return self.presets[option]
+
     def compose(self, choices: Mapping[str, str]) -> Composed:
+        preset = self.preset(choices.get("experiment"))
+        if preset and preset.is_stored:
+            _require_choices(preset.content, {}, self.registry)
+            plain = self.compose({}) if self.hydra_overrides else Composed({})
+            return replace(plain, config=preset.content, preset=preset)
         key = repr(sorted(choices.items()))
         if key not in self._composed:
             with self.hydra() as loader:
-                self._composed[key] = _summarise(self.load(loader, choices))
-        return self._composed[key]
+                self._composed[key] = _summarise(self.load(loader, choices), self.registry)
+        return replace(self._composed[key], preset=preset)
 
     def load(
         self, loader: ConfigLoaderImpl, choices: Mapping[str, str], extra: Sequence[str] = ()
     ) -> DictConfig:
         """Hydra's own view of the config; only valid inside `hydra()`."""
-        for group, option in choices.items():
+        options = dict(choices)
+        if preset := self.preset(options.get("experiment")):
+            del options["experiment"]
+        for group, option in ((preset.choices if preset else {}) | options).items():
             known = group_options(group, self.registry, self.folders)
             # Hydra also knows the options in `hydra.searchpath` and in search-path plugins.
             if option not in known and not self._could_be_elsewhere(loader, group, option):
                 raise self.registry.unknown(group, option, known)
-            refuse_hidden(group, option, self.registry, self.folders)
-        overrides = [f"{group}='{option}'" for group, option in choices.items()]
+        if preset and not preset.is_stored:
+            ConfigStore.instance().store(_PRESET, preset.content, "experiment", package="_global_")
+            options["experiment"] = _PRESET
+        overrides = [f"{group}='{option}'" for group, option in options.items()]
         try:
             with warnings.catch_warnings():
                 # A file named after a component is meant to change that component's defaults.
@@ -80,6 +105,7 @@ class Composer:
             yaml.YAMLError,
             ValueError,
             OSError,
+            RecursionError,
         ) as error:
             raise InputError(f"The config cannot be composed: {_reason(error)}") from None
 
@@ -127,7 +153,7 @@ def _blank_hydra() -> Iterator[ConfigStore]:
         Singleton._instances.update(singletons)
 
 
-def _summarise(composed: DictConfig) -> Composed:
+def _summarise(composed: DictConfig, registry: Registry) -> Composed:
     hydra = composed.hydra
     config: Any = OmegaConf.to_container(
         OmegaConf.masked_copy(composed, [k for k in map(str, composed) if k != "hydra"])
@@ -135,18 +161,37 @@ def _summarise(composed: DictConfig) -> Composed:
     choices = hydra.runtime.choices
     if "experiment" in config:
         raise InputError(f"The preset {choices.experiment} must start with: # @package _global_")
+    _require_choices(config, choices, registry)
+    grid = hydra.sweeper.get("params") or OmegaConf.create()
+    try:
+        swept = {str(key): str(text) for key, text in grid.items()}
+    except OmegaConfBaseException as error:
+        raise InputError(f"hydra.sweeper.params cannot be resolved: {_reason(error)}") from None
+    helpers = []
+    for key in config.keys() - {*KINDS, "select", "tune", *TOP_LEVEL.settings}:
+        if refers_to(key, config):
+            helpers.append(key)
+        elif refers_to(key, grid):
+            del config[key]
+    is_sweep = hydra.mode == RunMode.MULTIRUN or bool(swept)
+    launcher, sweeper = choices["hydra/launcher"], choices["hydra/sweeper"]
+    return Composed(config, is_sweep, swept, launcher, sweeper, tuple(helpers))
+
+
+def _require_choices(
+    config: Mapping[str, Any], choices: Mapping[str, str], registry: Registry
+) -> None:
     for kind in KINDS:
-        if not isinstance(config.get(kind), dict):
+        section = config.get(kind)
+        if not isinstance(section, dict):
             raise InputError(
                 f"A config file must choose a {kind} under defaults: - override /{kind}: NAME"
             )
-        if "name" not in config[kind]:
-            raise InputError(
-                f"The file for {kind}={choices[kind]} needs a name, the component to use."
-            )
-    swept = {str(key): str(text) for key, text in (hydra.sweeper.get("params") or {}).items()}
-    is_sweep = hydra.mode == RunMode.MULTIRUN or bool(swept)
-    return Composed(config, is_sweep, swept, choices["hydra/launcher"], choices["hydra/sweeper"])
+        if "_target_" in section:
+            raise no_target(kind, registry)
+        if not isinstance(section.get("name"), str):
+            choice = f"{kind}={choices[kind]}" if choices else kind
+            raise InputError(f"The file for {choice} needs a name, the component to use.")
 
 
 def _reason(error: BaseException) -> str:

@@ -1,5 +1,6 @@
 """Where YAML configs are found."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,22 +24,19 @@ def config_folders(extra: Sequence[Path] = ()) -> list[Path]:
 
 
 def yaml_options(group: str, folders: Sequence[Path]) -> dict[str, Path]:
-    """The files that are options of a group, by name."""
-    files = (file for folder in reversed(folders) for file in (folder / group).glob("*.yaml"))
+    """The files that are options of a group, by name. A user's file wins over one of ours."""
+    ours, theirs = folders[:1], folders[1:]
+    files = (f for folder in (*ours, *reversed(theirs)) for f in (folder / group).glob("*.yaml"))
     return dict(sorted({file.stem: file for file in files}.items()))
+
+
+def option_file(group: str, option: str, folders: Sequence[Path]) -> Path | None:
+    """The file of an option, if it has one. An experiment may also be given as a path."""
+    if group == "experiment" and option.endswith((".yaml", ".yml")):
+        return Path(os.path.expanduser(option))  # noqa: PTH111 - never raises
+    return yaml_options(group, folders).get(option)
 
 
 def group_options(group: str, registry: Registry, folders: Sequence[Path]) -> list[str]:
     components = [component.name for component in registry.components(group)]
     return list(dict.fromkeys([*components, *yaml_options(group, folders)]))
-
-
-def refuse_hidden(group: str, option: str, registry: Registry, folders: Sequence[Path]) -> None:
-    """Hydra reads a shipped file first, and would pass over a user's file or plugin of its name."""
-    ours, *theirs = (folder / group / f"{option}.yaml" for folder in folders)
-    if not ours.is_file():
-        return
-    hidden = [str(f) for f in theirs if f.is_file() and f.read_bytes() != ours.read_bytes()]
-    hidden += [c.provider for c in registry.components(group) if c.name == option]
-    if hidden:
-        raise InputError(f"mlcore and {hidden[0]} both provide {group}={option}. Rename yours.")

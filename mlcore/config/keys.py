@@ -2,20 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, get_origin
+from typing import Any
 
 from mlcore.components.declaration import Component
 from mlcore.components.registry import Registry
-from mlcore.config.folders import GROUPS
 from mlcore.config.settings import TOP_LEVEL
 from mlcore.data.selection import SELECT
-from mlcore.errors import InputError, listing, suggest
+from mlcore.errors import InputError
 from mlcore.parameters.parameter import KINDS
 from mlcore.storage.records import Config
 
 Owners = Mapping[str, Component]
 """The chosen component of each config section."""
-_TUNABLE = ("features", "model")
+TUNABLE = ("features", "model")
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,9 @@ def locate(key: str, owners: Owners) -> Place | None:
         if rest == ["name"]:
             raise InputError(f"Choose a component with {head}=NAME, not {key}.")
         sections, (name, *nested) = [head], rest or [""]
+    elif rest and (named := [section for section in KINDS if _is(owners.get(section), head)]):
+        # `svm.C` is the C of that component alone, in a sweep where another has one too.
+        sections, (name, *nested) = [*named], rest
     else:
         sections, name, nested = list(owners), head, rest
     found = [section for section in sections if name in owners[section].settings]
@@ -50,44 +52,20 @@ def locate(key: str, owners: Owners) -> Place | None:
     return Place((found[0], name, *nested), annotation)
 
 
+def _is(owner: Component | None, name: str) -> bool:
+    return owner is not None and owner.name == name and name not in owner.settings
+
+
 def locate_tuned(key: str, owners: Owners) -> Place | None:
     """The place of a grid of values for a feature or model parameter, under its full key."""
-    place = locate(key, {kind: owners[kind] for kind in _TUNABLE})
-    if place is None or place.path[0] not in _TUNABLE:
+    place = locate(key, {kind: owners[kind] for kind in TUNABLE})
+    if place is None or place.path[0] not in TUNABLE:
         return None
     return Place(("tune", ".".join(place.path)), list[place.annotation])  # type: ignore[name-defined]
 
 
 def unowned(key: str, choices: Sequence[Owners], registry: Registry) -> InputError:
-    """The error for a key that none of the chosen components owns."""
-    parts = key.removeprefix("tune.").split(".")
-    sections = _TUNABLE if key.startswith("tune.") else (*KINDS, "select")
-    if parts[0] in (*sections, "tune"):
-        if len(parts) == 1:
-            return InputError(f"{key} is a section; set one of its keys, as in {key}.KEY=VALUE.")
-        sections, parts = (parts[0],), parts[1:]
-    name = parts[0]
-    chosen = list(dict.fromkeys(owners[section] for owners in choices for section in sections))
-    mappings = (
-        f" To pass it on inside {setting.name}, write "
-        f"{key.removesuffix('.'.join(parts))}{setting.name}.{'.'.join(parts)}."
-        for component in chosen
-        for setting in component.settings.values()
-        if (get_origin(setting.annotation) or setting.annotation) in (dict, Mapping)
-    )
-    inside = next(mappings, "")
-    others = [c for kind in sections for c in registry.components(kind) if name in c.settings]
-    if not others:
-        known = [setting for component in chosen for setting in component.settings]
-        if len(sections) > len(_TUNABLE):
-            known += [*GROUPS, *TOP_LEVEL.settings, "tune"]
-        return InputError(f"There is no parameter {key}. {suggest(name, known, most=60)}{inside}")
-    instead = [c for c in chosen if c.kind in {other.kind for other in others}]
-    takes = "; ".join(f"{c.kind}={c.name} takes {listing(c.settings) or 'none'}" for c in instead)
-    belongs = " or ".join(f"{other.kind}={other.name}" for other in others)
-    return InputError(
-        f"The parameter {key} belongs to {belongs}, which is not chosen: {takes}.{inside}"
-    )
+    return InputError(f"There is no parameter {key}.")
 
 
 def assign(config: Config | dict[str, Any], path: Sequence[str], value: Any) -> None:

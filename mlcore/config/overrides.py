@@ -1,20 +1,23 @@
 """`key=value` arguments. A value is read by its declared type, so text needs no Hydra quoting."""
 
+import math
 import os
+import random
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
 
+from mlcore.config.limits import MOST_JOBS, check_brackets, check_size, too_large
 from mlcore.errors import InputError
 from mlcore.parameters.annotations import alternatives, conform, item_type
-from mlcore.parameters.spelling import spell, unquoted
+from mlcore.parameters.spelling import shell_words, spell, unquoted
 
-MOST_JOBS = 10_000
 _FUNCTION = re.compile(r"(range|sort|shuffle|interval|tag|int|float|str|bool)\(.*\)")
 _CHOICE = re.compile(r"choice\((.*)\)")
 _QUOTED = re.compile(r"""'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)\"""")
@@ -29,12 +32,23 @@ class Override:
     optional: bool = False
     """Dropped, not refused, when no chosen component owns the key."""
 
+    def __post_init__(self) -> None:
+        if self.is_text:
+            check_brackets(self.key, self.value)
+        else:
+            check_size(self.key, self.value)
+
     @classmethod
     def parse(cls, argument: str, optional: bool = False) -> "Override":
         key, equals, text = argument.partition("=")
         if key.startswith("~hydra"):
             return cls(key, text)
-        if not (key and equals) or key.startswith("~"):
+        if key.startswith("~"):
+            raise InputError(
+                f"{argument}: a key cannot be deleted, since each has a default. Give the value "
+                f"that you want, or {key[1:]}=null where it may have none."
+            )
+        if not (key and equals):
             raise InputError(f"{argument!r} is not key=value; leave no space around the = sign.")
         return cls(key if is_for_hydra(key) else key.lstrip("+"), text, optional=optional)
 
@@ -77,12 +91,14 @@ class Override:
         return self
 
     def needs_a_sweep(self) -> InputError:
-        return InputError(f"{self} gives several values. Give one, or run a sweep with mlcore -m.")
+        typed = shell_words([self])
+        return InputError(f"{typed} gives several values. Give one, or run a sweep with mlcore -m.")
 
     def values(self, annotation: Any, sweeping: bool) -> list[Any]:
         """Every value that this override gives a key of the declared type."""
         if self.is_text:
-            values = (_read(text, annotation) for text in self._choices(annotation, sweeping))
+            texts = self._choices(annotation, sweeping)
+            values = (read_value(self.key, text, annotation) for text in texts)
         elif sweeping and self._holds_several(annotation):
             values = (_plain(value) for value in self.value)
         else:
@@ -91,10 +107,11 @@ class Override:
         if not found:
             raise InputError(f"{self} gives no values.")
         if len(found) > MOST_JOBS:
-            raise InputError(
-                f"{self.key} has more than {MOST_JOBS:,} values, the limit of a sweep."
-            )
+            raise self._too_many()
         return found
+
+    def _too_many(self) -> InputError:
+        return InputError(f"{self.key} has more than {MOST_JOBS:,} values, the limit of a sweep.")
 
     def _holds_several(self, annotation: Any) -> bool:
         """A Python list is a sweep when it is nested deeper than the key's type."""
@@ -124,29 +141,35 @@ class Override:
             return pieces
         if item_type(annotation) is None:
             raise self.needs_a_sweep()
-        return iter([f"[{','.join(islice(pieces, MOST_JOBS + 1))}]"])
+        return iter([f"[{','.join(pieces)}]"])
 
     def _expand(self, annotation: Any) -> Iterator[str] | None:
         """The values of one of Hydra's sweep functions; None if the text is no sweep."""
         parsed = _parse_with_hydra(self.value)
         if parsed is None and not _takes_text(annotation):
-            raise InputError(
-                f"{self} cannot be read. A range is written range(1,10) or range(1,10,2)."
-            )
+            raise InputError(f"{self} cannot be read. Write a range as '{self.key}=range(1,9,2)'.")
         if parsed is None or not parsed.is_sweep_override():
             return None
         if not parsed.is_discrete_sweep():
             raise InputError(f"{self} needs a sweeper that samples: add hydra/sweeper=optuna.")
-        return self._iterate(parsed)
+        if parsed.is_range_sweep():
+            return iter(self._range(parsed.value()))
+        return iter(parsed.sweep_string_iterator())
 
-    def _iterate(self, parsed: Any) -> Iterator[str]:
-        try:
-            for text in parsed.sweep_string_iterator():
-                # Steps of 0.1 drift to 0.30000000000000004.
-                drifts = parsed.is_range_sweep() and "." in text
-                yield repr(float(f"{float(text):.14g}")) if drifts else text
-        except Exception as error:
-            raise InputError(f"{self} cannot be read: {error}") from None
+    def _range(self, sweep: Any) -> list[str]:
+        """Counted in decimals: in binary, three steps of 0.1 from 0.1 fall short of 0.4."""
+        given = (sweep.start, sweep.stop, sweep.step)
+        check_size(self.key, given)
+        if not sweep.step or not all(map(math.isfinite, given)):
+            raise InputError(f"{self} cannot be read: it needs finite ends, and a step.")
+        is_whole = all(isinstance(number, int) for number in given)
+        start, stop, step = (Decimal(n if is_whole else f"{n:.14g}") for n in given)
+        count = math.ceil((stop - start) / step)
+        if count > MOST_JOBS:
+            raise self._too_many()
+        steps = (start + index * step for index in range(count))
+        texts = [str(value if is_whole else float(value)) for value in steps]
+        return random.sample(texts, len(texts)) if sweep.shuffle else texts
 
 
 def is_for_hydra(key: str) -> bool:
@@ -160,6 +183,17 @@ def _takes_text(annotation: Any) -> bool:
 def _is_literal(text: str, annotation: Any) -> bool:
     """Whether the type lists this very text, which may look like anything: `decimal=,`."""
     return any(text in get_args(option) for option in alternatives(annotation))
+
+
+def read_value(key: str, text: str, annotation: Any) -> Any:
+    """One value as it is typed, for a key of the declared type."""
+    check_brackets(key, text)
+    if re.search(r"\d{400}", text) and not _takes_text(item_type(annotation) or annotation):
+        # Python refuses to read a very long number, and a float cannot hold one.
+        raise too_large(key)
+    value = _read(text, annotation)
+    check_size(key, value)
+    return value
 
 
 def _read(text: str, annotation: Any) -> Any:
@@ -200,7 +234,7 @@ def _parse_with_hydra(text: str) -> Any:
 
     try:
         return OverridesParser.create().parse_override(f"key={text}")
-    except HydraException:
+    except (HydraException, ValueError):
         return None
 
 

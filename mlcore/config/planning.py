@@ -1,7 +1,7 @@
 """Expand overrides into jobs. Hydra composes once for each combination of group choices."""
 
 import math
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -10,11 +10,16 @@ from typing import Any
 from mlcore.components.declaration import REQUIRED
 from mlcore.components.registry import Registry
 from mlcore.config import interpolation
-from mlcore.config.composition import Composer
+from mlcore.config.composition import Composed, Composer
 from mlcore.config.folders import GROUPS, config_folders, group_options
-from mlcore.config.keys import Owners, Place, assign, locate, locate_tuned, owners_of, unowned
-from mlcore.config.overrides import MOST_JOBS, Override, is_for_hydra
+from mlcore.config.keys import Owners, Place, assign, locate, locate_tuned, owners_of
+from mlcore.config.limits import MOST_JOBS
+from mlcore.config.overrides import Override, is_for_hydra
+from mlcore.config.presets import Preset
 from mlcore.config.settings import OPERATIONAL, TOP_LEVEL
+from mlcore.config.suitability import left_out_note, misfits, why_incomplete
+from mlcore.config.trust import require_trusted_config
+from mlcore.config.unknown_keys import unknown_key
 from mlcore.config.validation import check_config
 from mlcore.data.selection import SELECT
 from mlcore.errors import InputError
@@ -27,6 +32,8 @@ class Job:
     config: Config
     varied: dict[str, Any]
     """This job's values of the swept keys, as they were typed."""
+    notes: tuple[str, ...] = ()
+    """What planning has to tell the user, such as which models it left out."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +105,16 @@ class _Axis:
     optional: bool = False
 
 
+@dataclass(frozen=True)
+class _Grid:
+    """The jobs of one combination of groups."""
+
+    composed: Composed
+    owners: Owners
+    picked: list[tuple[_Axis, int]]
+    axes: list[_Axis]
+
+
 def plan(request: Request) -> list[Job]:
     """The jobs. A search has none in advance; those at its corners serve to check the request."""
     if request.is_search:
@@ -107,8 +124,15 @@ def plan(request: Request) -> list[Job]:
     jobs = plan_jobs(request, lenient=any(key in KINDS for key in typed))
     inner = [key for key in typed if key.startswith("tune.evaluator")]
     if inner and not any(job.config["tune"] for job in jobs):
-        raise InputError(f"{inner[0]} has nothing to tune. Add values, as in tune.k=[1,3,5].")
+        raise InputError(f"{inner[0]} has nothing to tune. Add values, as in 'tune.k=[1,3,5]'.")
     return jobs
+
+
+def replan(config: Mapping[str, Any], overrides: Sequence[str], registry: Registry) -> Config:
+    """A stored config with some values changed. The keys that steer a command start afresh."""
+    composer = Composer(registry, config_folders(), presets={"stored": Preset.stored(config)})
+    given = (Override("experiment", "stored"), *map(Override.parse, overrides))
+    return plan(Request(given, False, composer, "basic", "mlcore", {}))[0].config
 
 
 def plan_jobs(request: Request, lenient: bool = True) -> list[Job]:
@@ -126,28 +150,84 @@ def plan_jobs(request: Request, lenient: bool = True) -> list[Job]:
     parameters = [(position, o) for position, o in numbered if o.key not in GROUPS]
     _refuse_too_many(math.prod(len(axis.values) for axis in groups.values()))
 
-    grids, chosen, owned = [], [], set()
+    # Where the user named no options, those that cannot serve are left out instead of failing.
+    listed = {o.key: o for o in request.overrides if o.key in KINDS}
+    open_kinds = [
+        k for k, o in listed.items() if (o.optional or _is_glob(o)) and len(groups[k].values) > 1
+    ]
+
+    grids, configs, owned = [], [], set()
+    left_out: list[tuple[str, str]] = []
     for picks in product(*(range(len(axis.values)) for axis in groups.values())):
         picked = list(zip(groups.values(), picks, strict=True))
-        config = _compose(composer, {axis.key: axis.values[pick] for axis, pick in picked})
-        chosen.append(owners := owners_of(config, registry))
-        places = [(n, o, place) for n, o in parameters if (place := locate(o.key, owners))]
+        choices = {axis.key: axis.values[pick] for axis, pick in picked}
+        composed = _compose(composer, choices)
+        owners = owners_of(composed.config, registry)
+        places = [
+            (n, o, place) for n, o in parameters if (place := _place(o.key, owners, composed))
+        ]
         owned |= {override.key for _, override, _ in places}
         # A later override of the same place wins.
         axes = {place.path: _axis(n, o, place, request.is_sweep) for n, o, place in places}
-        config = _without_overridden_tuning(config, axes, owners)
-        grids.append((config, owners, picked, _set_or_tuned(axes)))
+        config = _without_overridden_tuning(composed.config, axes, owners)
+        composed = replace(composed, config=config)
+        # To advise on an unknown key, components are built, and a stored config is not trusted yet.
+        if composed.preset and composed.preset.is_stored:
+            config = {kind: {"name": config[kind]["name"]} for kind in KINDS}
+        configs.append(config := _with_first_values(config, axes.values()))
+        incomplete = [
+            (f"{kind}={choices[kind]}", reason)
+            for kind in open_kinds
+            if (reason := why_incomplete(owners[kind], config[kind]))
+        ]
+        left_out += incomplete
+        if not incomplete:
+            grids.append(_Grid(composed, owners, picked, _set_or_tuned(axes)))
     for _, override in parameters:
         if override.key not in owned and not (lenient and override.optional):
-            raise unowned(override.key, chosen, registry)
-    _refuse_too_many(sum(math.prod(len(axis.values) for axis in grid[-1]) for grid in grids))
+            raise unknown_key(override.key, configs, registry)
+    _refuse_too_many(sum(math.prod(len(axis.values) for axis in grid.axes) for grid in grids))
 
-    jobs = [job for grid in grids for job in _expand(*grid, len(numbered), registry)]
-    return [job for _, job in sorted(jobs, key=lambda ordered: ordered[0])]
+    ordered = [job for grid in grids for job in _expand(grid, len(numbered), registry)]
+    jobs = [job for _, job in sorted(ordered, key=lambda pair: pair[0])]
+    return _only_suitable(jobs, open_kinds, left_out, registry) if open_kinds else jobs
+
+
+def _is_glob(override: Override) -> bool:
+    return isinstance(override.value, str) and override.value.startswith("glob(")
+
+
+def _only_suitable(
+    jobs: list[Job], kinds: Collection[str], left_out: list[tuple[str, str]], registry: Registry
+) -> list[Job]:
+    unsuited = list(misfits([job.config for job in jobs], kinds, registry))
+    left_out = left_out + [(f"{kind}={jobs[n].varied[kind]}", why) for n, kind, why in unsuited]
+    if not left_out:
+        return jobs
+    dropped, note = {n for n, _, _ in unsuited}, left_out_note(left_out)
+    if len(dropped) == len(jobs):
+        raise InputError(f"Nothing is left to run. {note}")
+    return [
+        replace(job, notes=(*job.notes, note)) for n, job in enumerate(jobs) if n not in dropped
+    ]
+
+
+def _with_first_values(config: dict[str, Any], axes: Iterable[_Axis]) -> dict[str, Any]:
+    config = dict(config)
+    for axis in sorted(axes, key=lambda axis: len(axis.path)):
+        assign(config, axis.path, axis.values[0])
+    return config
+
+
+def _place(key: str, owners: Owners, composed: Composed) -> Place | None:
+    path = tuple(key.split("."))
+    return Place(path) if path[0] in composed.helpers else locate(key, owners)
 
 
 def _options(override: Override, composer: Composer, sweeping: bool) -> list[str]:
-    if override.is_text and override.value.startswith("glob("):
+    if _is_glob(override):
+        if not sweeping:
+            raise override.needs_a_sweep()
         return _glob(override, composer)
     if not sweeping and len(override.values(str, sweeping=True)) > 1:
         raise override.needs_a_sweep()
@@ -162,7 +242,7 @@ def _glob(override: Override, composer: Composer) -> list[str]:
         pattern: Any = OverridesParser.create().parse_override(str(override)).value()
     except HydraException:
         raise InputError(
-            f"{override} cannot be read; write glob(*) or glob(*,exclude=a*)."
+            f"{override} cannot be read; write it as '{override.key}=glob(*,exclude=a*)'."
         ) from None
     options: list[str] = pattern.filter(
         group_options(override.key, composer.registry, composer.folders)
@@ -211,12 +291,13 @@ def _refuse_too_many(count: int) -> None:
         )
 
 
-def _compose(composer: Composer, choices: Mapping[str, str]) -> dict[str, Any]:
+def _compose(composer: Composer, choices: Mapping[str, str]) -> Composed:
     """Compose, dropping what a preset says of a component that the command line replaced."""
-    config = dict(composer.compose(choices).config)
+    composed = composer.compose(choices)
+    config = dict(composed.config)
     replaced = [kind for kind in KINDS if kind in choices]
     if "experiment" not in choices or not replaced:
-        return config
+        return composed
     registry = composer.registry
     preset = composer.compose({"experiment": choices["experiment"]}).config
     plain = composer.compose({kind: choices[kind] for kind in replaced}).config
@@ -230,35 +311,40 @@ def _compose(composer: Composer, choices: Mapping[str, str]) -> dict[str, Any]:
             for key, values in config["tune"].items()
             if locate(f"tune.{key}", after) or not locate(f"tune.{key}", before)
         }
-    return config
+    return replace(composed, config=config)
 
 
-def _expand(
-    base: dict[str, Any],
-    owners: Owners,
-    picked: list[tuple[_Axis, int]],
-    axes: list[_Axis],
-    arguments: int,
-    registry: Registry,
-) -> Iterator[tuple[list[int], Job]]:
-    """The jobs of one combination of groups, each with its sort key."""
+def _expand(grid: _Grid, arguments: int, registry: Registry) -> Iterator[tuple[list[int], Job]]:
+    """Each job with its sort key."""
+    base, owners, preset = grid.composed.config, grid.owners, grid.composed.preset
     resolves = interpolation.interpolates(base)
     if resolves:
         base = _with_defaults(base, owners)
     # A container is set before the keys inside it.
-    axes = sorted(axes, key=lambda axis: len(axis.path))
+    axes = sorted(grid.axes, key=lambda axis: len(axis.path))
     for picks in product(*(range(len(axis.values)) for axis in axes)):
         config, order, varied = dict(base), [0] * arguments, {}
         settings = list(zip(axes, picks, strict=True))
         for axis, pick in settings:
             value = axis.values[pick]
             assign(config, axis.path, interpolation.protect(value) if resolves else value)
-        for axis, pick in sorted(picked + settings, key=lambda pair: pair[0].position):
+        for axis, pick in sorted(grid.picked + settings, key=lambda pair: pair[0].position):
             order[axis.position] = pick
             if len(axis.values) > 1:
-                varied[axis.key] = axis.values[pick]
-        config = interpolation.resolve(config) if resolves else config
-        yield order, Job(check_config(config, registry), varied)
+                varied[_column(axis, owners)] = axis.values[pick]
+        if resolves:
+            resolved = interpolation.resolve(config, owners).items()
+            config = {key: value for key, value in resolved if key not in grid.composed.helpers}
+        checked = check_config(config, registry)
+        if preset and preset.is_stored:
+            require_trusted_config(checked, registry)
+        yield order, Job(checked, varied, preset.notes if preset else ())
+
+
+def _column(axis: _Axis, owners: Owners) -> str:
+    """The key's name in a sweep's table, where `svm.C` and `logistic.C` share the column C."""
+    owner = owners.get(axis.path[0]) if axis.path else None
+    return axis.key.removeprefix(f"{owner.name}.") if owner and owner.kind in KINDS else axis.key
 
 
 def _with_defaults(config: dict[str, Any], owners: Owners) -> dict[str, Any]:

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 from mlcore.components.registry import Registry
+from mlcore.config.limits import check_size
 from mlcore.config.settings import TOP_LEVEL
 from mlcore.config.tuning import check_tune
 from mlcore.data.selection import SELECT
-from mlcore.errors import InputError, suggest
+from mlcore.errors import InputError, nearest, suggest
 from mlcore.parameters.parameter import KINDS
 from mlcore.storage.records import Config
 
@@ -16,12 +17,12 @@ _SECTIONS = (*KINDS, "select", "tune")
 
 
 def check_config(config: Mapping[str, Any], registry: Registry) -> Config:
+    for key, value in config.items():
+        check_size(key, value)
     top = {key: value for key, value in config.items() if key not in _SECTIONS}
     for key in top.keys() - TOP_LEVEL.settings.keys():
-        raise InputError(
-            f"A config file sets {key}, which is no top-level key; a parameter goes under its "
-            f"section, such as model. {suggest(key, [*_SECTIONS, *TOP_LEVEL.settings])}"
-        )
+        advice = _advice(key, registry)
+        raise InputError(f"A config file sets {key}, which is no top-level key. {advice}")
     selection = config.get("select") or {}
     if not isinstance(selection, Mapping):
         raise InputError(f"select must be a mapping. {suggest('', SELECT.settings)}")
@@ -41,3 +42,11 @@ def check_config(config: Mapping[str, Any], registry: Registry) -> Config:
             f"A config holds only finite numbers, text, lists and mappings: {error}"
         ) from None
     return cast(Config, checked)
+
+
+def _advice(key: str, registry: Registry) -> str:
+    for owner in (SELECT, *(c for kind in KINDS for c in registry.components(kind))):
+        if key in owner.settings:
+            return f"In a file, a parameter goes under its section: `{owner.kind}: {{{key}: ...}}`."
+    near = nearest(key, [*_SECTIONS, *TOP_LEVEL.settings])
+    return f"Did you mean {near}?" if near else f"A helper variable must be used, as ${{{key}}}."

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import mlcore
-from support import add_plugin, run, sweep
+from support import run, sweep
 
 
 def write(name, text):
@@ -23,8 +23,6 @@ def write(name, text):
         ("model=tree params.max_depth=2 tune.params.max_depth=[1,5]", "Keep one"),
         ("tune.evaluator=loo", "nothing to tune"),
         ("tune={k:[1,3]}", "tune is a section"),
-        ("model=logistic C=10", r"write params\.C\."),
-        ("model=tree tune.max_depth=[1,2]", r"write tune\.params\.max_depth\."),
     ],
 )
 def test_settings_that_cannot_take_effect_are_refused(line, message):
@@ -51,24 +49,9 @@ def test_a_presets_grid_needs_an_owner_unless_its_component_is_replaced():
     assert len(sweep("experiment=grid", "model=svm,stump")) == 3
 
 
-def test_a_file_hidden_by_a_shipped_one_is_refused_when_chosen():
-    write("model/tree", "name: knn")
-    assert run().status == "finished"
-    with pytest.raises(mlcore.InputError, match=r"tree\.yaml both provide model=tree"):
-        run("model=tree")
-
-
-def test_a_plugin_hidden_by_a_shipped_file_is_refused_when_chosen(monkeypatch):
-    source = """
-        import mlcore
-
-        @mlcore.hookimpl
-        def register_models(register):
-            register(lambda: None, name="forest")
-    """
-    add_plugin(monkeypatch, source)
-    with pytest.raises(mlcore.InputError, match=r"extra\.py both provide model=forest"):
-        run("model=forest")
+def test_a_users_file_wins_over_a_shipped_one():
+    write("experiment/iris_knn", "seed: 3")
+    assert run("experiment=iris_knn").config["seed"] == 3
 
 
 def test_a_config_folder_must_exist(cli):

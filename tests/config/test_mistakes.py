@@ -30,6 +30,9 @@ THROUGH_THE_COMMAND = {
     "reprot": "Did you mean report?",
     "k = 4": "no space around",
     "sync run_dir=x": "Did you mean runs_dir?",
+    "--config-name study": "experiment=FILE.yaml",
+    "--config-path=conf": "--config-dir",
+    "--info": "--cfg job",
     "ui": "There are no runs",
 }
 THROUGH_PYTHON = {
@@ -64,8 +67,13 @@ THROUGH_PYTHON = {
     "jobs=2 cluster=tcp://127.0.0.1:1": "Choose one",
     "hydra/launcher=nope": "hydra/launcher/nope",
     "hydra.run.dir=out": "runs_dir",
-    "~k": "not key=value",
+    "~k": "cannot be deleted",
     "dataset=table": "dataset.path is required",
+    "model._target_=sklearn.svm.SVC": "mlcore has no _target_",
+    "model=glob(*)": "mlcore -m",
+    "svm.C=1": "svm.C is for model=svm, which is not chosen",
+    "knn.kk=1": "Did you mean k?",
+    "experiment=nowhere.yaml": "nowhere.yaml cannot be read",
 }
 BAD_FILES = {
     "name: knn\nk: [": "cannot be composed",
@@ -73,6 +81,8 @@ BAD_FILES = {
     "name: knn\nk: ${nope}": "nope",
     "name: knn\nk: ???": "model.k",
     "k: 3": "needs a name",
+    "_target_: sklearn.svm.SVC": "mlcore has no _target_",
+    f"name: knn\nk: {10**30}": "beyond the limit",
     "- 1\n- 2": "model",
     "# @package _global_\nmodel: {name: knn}\nk: 3": "no top-level key",
 }
@@ -99,6 +109,8 @@ def test_python_raises_the_same_kind_of_message(line, message):
         ("k=range(5,1)", "no values"),
         ("k=range(1,5,0)", "cannot be read"),
         ("k=range(a)", "cannot be read"),
+        ("test_size=range(0,inf,0.1)", "cannot be read"),
+        ("k=shuffle(range(1,1000000000000))", "more than 10,000"),
         ("model=svm C=interval(1,2)", "hydra/sweeper=optuna"),
         ("output=text,json", "takes one value"),
     ],
@@ -121,3 +133,75 @@ def test_a_runs_folder_that_cannot_exist_is_refused_before_the_work():
     Path("file").touch()
     with pytest.raises(mlcore.InputError, match="not a folder"):
         run("runs_dir=file/runs")
+
+
+NESTED = "[" * 1000 + "]" * 1000
+
+
+@pytest.mark.parametrize(
+    ("argument", "message"),
+    [
+        (f"k={NESTED}", "more than 20 levels"),
+        (f"classes={NESTED}", "more than 20 levels"),
+        (f"model={NESTED}", "more than 20 levels"),
+        (f"tune.k={NESTED}", "more than 20 levels"),
+        ("k=" + "int(" * 1000 + "1" + ")" * 1000, "more than 20 levels"),
+        ("params=" + "{a:" * 1000 + "1" + "}" * 1000, "more than 20 levels"),
+        ("params" + ".a" * 1000 + "=1", "more than 20 levels"),
+        (f"k={10**19}", "beyond the limit"),
+        (f"test_size={10**350}", "beyond the limit"),
+        ("take=" + "9" * 5000, "beyond the limit"),
+        (f"k=range(1,{10**350})", "beyond the limit"),
+        ("test_size=1e999", "must be"),
+        ("classes=range(20000)", "more than 10,000"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_value_past_a_limit_is_refused(argument, message):
+    model = ["model=tree"] if argument.startswith("params") else []
+    for start in (run, sweep):
+        with pytest.raises(mlcore.InputError, match=message):
+            start(*model, argument)
+
+
+def test_python_values_and_files_have_the_same_limits():
+    endless = []
+    endless.append(endless)
+    for value in (endless, 10**5000):
+        with pytest.raises(mlcore.InputError, match="limit"):
+            run(k=value)
+    anchors = [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 15)]
+    for text in (f"seed: {NESTED}", "\n".join(["a0: &a0 1", *anchors])):
+        Path("big.yaml").write_text(text)
+        with pytest.raises(mlcore.InputError, match="limit"):
+            run("experiment=big.yaml")
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("wieghts=distance", "There is no parameter wieghts. Did you mean weights?"),
+        ("kernal=rbf", "There is no parameter kernal. Did you mean kernel, which needs model=svm?"),
+        ("zzz=1", "There is no parameter zzz. Add --help to list the keys."),
+        ("model=tree zzz=1", "There is no parameter zzz. Add --help to list the keys."),
+        ("model=sklearn estimator=SVC C=2", "There is no parameter C; write params.C."),
+        (
+            "model=sklearn estimator=SVR tune.tol=[1,2]",
+            "There is no parameter tune.tol; write tune.params.tol.",
+        ),
+        (
+            "model=sklearn estimator=SVC shrinkng=false",
+            "There is no parameter shrinkng. Did you mean params.shrinking?",
+        ),
+    ],
+)
+def test_an_unknown_key_gets_one_suggestion_that_works(line, advice):
+    with pytest.raises(mlcore.InputError) as error:
+        run(*line.split())
+    assert str(error.value) == advice
+
+
+def test_an_evaluators_key_is_not_sent_to_the_model():
+    with pytest.raises(mlcore.InputError, match="belongs to evaluator=") as error:
+        run("model=tree", "evaluator=resub", "groups=a")
+    assert "params" not in str(error.value)

@@ -75,6 +75,20 @@ def test_each_model_gets_its_own_grid():
     ]
 
 
+def test_a_components_name_keeps_a_parameter_to_it():
+    found = jobs("model=knn,svm", "knn.k=1,3", "svm.C=7", sweep=True)
+    assert [job.varied.get("k") for job in found] == [1, 3, None]
+    assert found[-1].config["model"]["C"] == 7
+
+
+@given(st.integers(-30, 30), st.integers(1, 30), st.integers(1, 9), st.sampled_from([10, 1000]))
+def test_a_range_of_fractions_is_that_of_whole_numbers_scaled(start, count, step, scale):
+    stop = start + count * step
+    text = f"range({start / scale},{stop / scale},{step / scale})"
+    values = Override("C", text).values(float, sweeping=True)
+    assert values == [whole / scale for whole in range(start, stop, step)]
+
+
 def test_jobs_come_in_hydras_order():
     found = jobs("k=1,2", "features=raw,standard", sweep=True)
     assert [tuple(job.varied.values()) for job in found] == [
@@ -92,6 +106,9 @@ def test_jobs_come_in_hydras_order():
         ("k=choice(2,1)", [2, 1]),
         ("k=sort(3,1,2)", [1, 2, 3]),
         ("test_size=range(0.1,0.35,0.1)", [0.1, 0.2, 0.3]),
+        ("test_size=range(0.1,0.4,0.1)", [0.1, 0.2, 0.3]),
+        ("test_size=range(0.4,0.1,-0.1)", [0.4, 0.3, 0.2]),
+        ("test_size=sort(range(0.1,0.4,0.1),reverse=true)", [0.3, 0.2, 0.1]),
         ("classes=[0,1],[1,2]", [["0", "1"], ["1", "2"]]),
         ("evaluator=glob(*o*,exclude=holdout)", ["kfold", "loo"]),
     ],
@@ -122,6 +139,35 @@ def test_interpolation_sees_the_command_line():
     assert [
         j.config["evaluator"]["folds"] for j in jobs("evaluator=by_k", "k=2,3", sweep=True)
     ] == [2, 3]
+
+
+def test_a_value_from_the_environment_takes_the_parameters_type(monkeypatch):
+    write(
+        "conf/experiment/env.yaml",
+        "model:\n  k: ${oc.env:KK,3}\nsave: ${oc.env:SAVE,true}\n"
+        "select:\n  positive: ${oc.env:LABEL}\n"
+        "tune:\n  weights:\n    - ${oc.env:W,distance}\n",
+    )
+    monkeypatch.setenv("LABEL", "01")
+    read = config("experiment=env")
+    assert (read["model"]["k"], read["save"], read["select"]["positive"]) == (3, True, "01")
+    assert read["tune"]["model.weights"] == ["distance"]
+    monkeypatch.setenv("KK", "7")
+    assert config("experiment=env")["model"]["k"] == 7
+
+
+def test_a_preset_may_have_helper_variables():
+    write(
+        "study.yaml",
+        "size: 3\nseeds: 1,2\nmodel: {k: '${size}'}\nevaluator: {name: kfold, folds: '${size}'}\n"
+        "hydra: {sweeper: {params: {seed: '${seeds}'}}}",
+    )
+    found = [job.config for job in jobs("experiment=study.yaml", "size=4")]
+    assert [(c["model"]["k"], c["evaluator"]["folds"], c["seed"]) for c in found] == [
+        (4, 4, 1),
+        (4, 4, 2),
+    ]
+    assert "size" not in found[0]
 
 
 class TestPresets:
