@@ -13,6 +13,7 @@ from .components.left_out import GroupsLeftOutRows as GroupsLeftOutRows
 from .components.left_out import LeftOut as LeftOut
 from .components.left_out import PredictsLeftOut as PredictsLeftOut
 from .components.left_out import RescalesColumns as RescalesColumns
+from .components.notes import GiveawayNote as GiveawayNote
 from .components.protocols import DescribesItself as DescribesItself
 from .components.protocols import FitsVariants as FitsVariants
 from .components.protocols import HasNotes as HasNotes
