@@ -3,6 +3,7 @@ from typing import Annotated, Any
 import mlcore
 
 
+@mlcore.traits(thread_safe=True)
 def binarized(
     context: mlcore.Context,
     threshold: Annotated[

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 import mlcore
 
 
+@mlcore.traits(thread_safe=True)
 def chain(
     context: mlcore.Context,
     steps: Annotated[
@@ -18,18 +19,20 @@ def chain(
     from mlcore_builtin.transformers.chain import Chain, schema_after
     from mlcore_builtin.transformers.profiles import Profile
 
-    built = []
+    built, configs = [], []
     schema = context.schema
     for choice in _flatten(steps):
-        step = context.with_schema(schema).build("features", choice)
+        step, config = context.with_schema(schema).build_resolved("features", choice)
         if isinstance(step, Profile) and context.schema.columns and not schema.image_shape:
             raise mlcore.InputError(
                 f"features.steps: {choice['name']} needs images, but the steps before it "
-                "put out a table. Move it ahead of them."
+                "put out a table. Move it ahead of them, or, if such a step does put out images, "
+                "give its class keeps_image_shape = True."
             )
         built.append(step)
+        configs.append(config)
         schema = schema_after(step, schema)
-    return Chain(built)
+    return Chain(built, configs)
 
 
 def _flatten(steps: Sequence[Any]) -> Iterator[Any]:

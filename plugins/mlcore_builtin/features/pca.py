@@ -3,6 +3,7 @@ from typing import Annotated, Any
 import mlcore
 
 
+@mlcore.traits(thread_safe=True, scale_matters=True)
 def pca(
     n_components: Annotated[
         int | float,

@@ -1,8 +1,11 @@
 from typing import Any
 
+import mlcore
 
-def standard() -> Any:
-    """Each column less its training mean, over its training standard deviation."""
+
+@mlcore.traits(thread_safe=True, default_scaler=True)
+def standard(context: mlcore.Context) -> Any:
+    """Each column of numbers less its training mean, over its training standard deviation."""
     from mlcore_builtin.transformers.standardizer import Standardizer
 
-    return Standardizer()
+    return Standardizer(context.schema.unitless_positions())

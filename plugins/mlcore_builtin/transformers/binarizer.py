@@ -18,6 +18,8 @@ class Binarizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     128, `midrange` for other arrays shaped (rows, height, width), else `median`.
     """
 
+    mixed_units = False
+
     def __init__(self, threshold: float | Literal["auto", "midrange", "median"] = "auto") -> None:
         self.threshold = threshold
 

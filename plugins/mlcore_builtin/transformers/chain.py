@@ -12,10 +12,14 @@ from mlcore_builtin.transformers.identity import Identity
 
 
 class Chain(TransformerMixin, BaseEstimator):
-    """Apply copies of `steps` in order, each fitted on the output of the one before."""
+    """Apply copies of `steps` in order, each fitted on the output of the one before.
 
-    def __init__(self, steps: Sequence[Any]) -> None:
+    Given their `step_configs`, a run builds each step anew for the columns that reach it.
+    """
+
+    def __init__(self, steps: Sequence[Any], step_configs: Sequence[Any] = ()) -> None:
         self.steps = steps
+        self.step_configs = step_configs
 
     @property
     def stateless(self) -> bool:
@@ -55,10 +59,10 @@ def schema_after(step: Any, schema: mlcore.Schema) -> mlcore.Schema:
     if isinstance(step, Identity):
         return schema
     changed = replace(schema, image_scale=None, categories={})
-    if isinstance(step, OneToOneFeatureMixin):
+    if isinstance(step, OneToOneFeatureMixin) or getattr(step, "keeps_image_shape", False):
         return changed
     columns: tuple[str, ...] = ()
     if mlcore.is_stateless(step) and schema.columns:
         probe = Chain([step]).fit(np.ones((1, len(schema.columns))))
         columns = tuple(probe.get_feature_names_out(schema.columns))
-    return replace(changed, columns=columns, image_shape=None)
+    return replace(changed, columns=columns, origins=(), image_shape=None)

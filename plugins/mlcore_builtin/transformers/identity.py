@@ -12,6 +12,8 @@ class Identity(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     stateless = True
     reads_categories = True
+    # Choosing this step asks for the values as they are, so no scaling follows it.
+    mixed_units = False
 
     def fit(self, X: Any, y: Any = None) -> Self:
         as_rows(self, X, fitting=True, ensure_all_finite=False)

@@ -1,27 +1,29 @@
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 
 import mlcore
 from mlcore_builtin.centring import centre, normalise
-from mlcore_builtin.transformers._rows import as_rows
+from mlcore_builtin.transformers._scaler import Scaler
 
 
-class Standardizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
-    """Give each column mean 0 and population deviation 1, in float64.
+class Standardizer(Scaler):
+    """Give each column mean 0 and population deviation 1.
 
-    A constant column is only shifted. Unlike scikit-learn's `StandardScaler`, this never takes
-    a small spread around a large mean for a constant.
+    Unlike scikit-learn's `StandardScaler`, this never takes a small spread around a large mean
+    for a constant.
     """
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        centred, self.mean_ = centre(as_rows(self, X, fitting=True))
-        deviations = normalise(centred) / np.sqrt(len(centred))
-        self.scale_ = np.where(deviations > 0, deviations, 1.0)
-        return self
+    def _measure(self, X: mlcore.Array) -> tuple[mlcore.Array, mlcore.Array]:
+        centred, mean = centre(X)
+        return mean, normalise(centred) / np.sqrt(len(centred))
 
-    def transform(self, X: Any) -> mlcore.Array:
-        scaled: mlcore.Array = as_rows(self, X) - self.mean_
-        scaled /= self.scale_
-        return scaled
+    @property
+    def mean_(self) -> mlcore.Array:
+        return self.shift_
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Format 1 scaled every column, and stored the shift as `mean_`.
+        if "mean_" in state:
+            state.update(unscaled=(), shift_=state.pop("mean_"))
+        super().__setstate__(state)
