@@ -10,7 +10,8 @@ from typing import Any
 
 from mlcore.dataset import Dataset
 from mlcore.testing import datasets, evaluators, features, models
-from mlcore.testing.trial import ConformanceError, Subject, run_checks
+from mlcore.testing.shortcuts import ShortcutChecks
+from mlcore.testing.trial import ROUNDING, ConformanceError, Subject, run_checks
 
 __all__ = ["ConformanceError", "check_dataset", "check_evaluator", "check_features", "check_model"]
 
@@ -40,12 +41,15 @@ def check_model(
     data: Dataset | None = None,
     skip: Collection[str] = (),
     variants: Mapping[str, Sequence[Any]] | None = None,
+    tolerance: float = ROUNDING,
 ) -> None:
     """Check that a model is repeatable, takes any labels, and that its shortcuts are exact.
 
     `variants` gives values to try for `one_pass` parameters; by default they follow from the types.
+    An iterative solver may need a wider `tolerance`, as a share of the largest predicted number.
     """
-    run_checks("model", models.checks(variants or {}), subject, parameters, data, skip)
+    checks = models.checks(ShortcutChecks(variants or {}, tolerance))
+    run_checks("model", checks, subject, parameters, data, skip)
 
 
 def check_evaluator(

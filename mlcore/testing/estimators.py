@@ -20,11 +20,16 @@ class EstimatorChecks:
 
     def by_name(self) -> Checks:
         return {
+            "runs": self.runs,
             "inputs_unchanged": self.inputs_unchanged,
             "determinism": self.determinism,
             "rows_independent": self.rows_independent,
             "label_spelling": self.label_spelling,
         }
+
+    def runs(self, trial: Trial, data: Dataset) -> None:
+        copy = writable(data)
+        self.fit(trial, copy)(copy.X)
 
     def inputs_unchanged(self, trial: Trial, data: Dataset) -> None:
         copy = writable(data)
@@ -55,7 +60,7 @@ class EstimatorChecks:
 
 
 def scikit_learn(trial: Trial, data: Dataset) -> None:
-    """scikit-learn's own checks, for a class that derives from its base and is not its own."""
+    """scikit-learn's own checks, for a class of the plugin's own that derives from its base."""
     from sklearn.base import BaseEstimator
     from sklearn.utils.estimator_checks import check_estimator
 
@@ -63,7 +68,8 @@ def scikit_learn(trial: Trial, data: Dataset) -> None:
     if data.schema.image_shape:
         return
     estimator = trial.build(None, Schema(task=data.schema.task))
-    if isinstance(estimator, BaseEstimator) and not estimator.__module__.startswith("sklearn."):
+    homes = {each.__module__.partition(".")[0] for each in (estimator, trial.component.factory)}
+    if isinstance(estimator, BaseEstimator) and len(homes) == 1 and homes != {"sklearn"}:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             excused = dict.fromkeys(trial.skip, "skipped")

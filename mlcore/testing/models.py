@@ -1,29 +1,26 @@
 """The checks of a model."""
 
 import json
-from collections.abc import Mapping, Sequence
-from functools import partial
-from typing import Any
 
 import numpy as np
 
 from mlcore.components.protocols import DescribesItself
 from mlcore.dataset import Dataset
-from mlcore.engine.model_calls import as_values
+from mlcore.engine.model_calls import as_values, predict
 from mlcore.testing.estimators import Apply, EstimatorChecks, scikit_learn
 from mlcore.testing.samples import respelled
-from mlcore.testing.shortcuts import fitted, leave_one_out, one_pass
+from mlcore.testing.shortcuts import ShortcutChecks, fitted
 from mlcore.testing.trial import Checks, Trial, require
 
 
-def checks(variants: Mapping[str, Sequence[Any]]) -> Checks:
+def checks(shortcuts: ShortcutChecks) -> Checks:
     return {
         **EstimatorChecks(_fit).by_name(),
         "missing_class": _missing_class,
         "text_labels": _text_labels,
         "description": _description,
-        "leave_one_out": leave_one_out,
-        "one_pass": partial(one_pass, given=variants),
+        "class_scores": _class_scores,
+        **shortcuts.by_name(),
         "scikit_learn": scikit_learn,
     }
 
@@ -40,6 +37,16 @@ def _missing_class(trial: Trial, data: Dataset) -> None:
             (predicted != 0).all(),
             "it predicted a class that its training rows lacked; a fold may lack some, so map "
             "positions back through np.unique(y)",
+        )
+
+
+def _class_scores(trial: Trial, data: Dataset) -> None:
+    model = fitted(trial, data)
+    if data.schema.classes and hasattr(model, "predict_proba"):
+        scores = predict(model, data.X, data.schema, data.y).class_scores
+        require(
+            scores is not None and scores.min() >= 0 and np.allclose(scores.sum(axis=1), 1, 1e-4),
+            "predict_proba must give a column for each class in y, and rows that sum to 1",
         )
 
 

@@ -10,14 +10,13 @@ from mlcore.dataset import Dataset, Task, make_dataset
 _ROWS = 36
 
 
-def sample_datasets(tasks: Sequence[Task]) -> Iterator[tuple[str, Dataset]]:
+def sample_datasets(tasks: Sequence[Task], side: int) -> Iterator[tuple[str, Dataset]]:
     """A table and images for each task. The classes overlap, and two rows are the same."""
     random = np.random.RandomState(0)
     level = random.permutation(_ROWS) % 3
-    inputs = {
-        "a table": random.normal(size=(_ROWS, 4)) + np.outer(level, [1.0, -0.5, 0.0, 2.0]),
-        "images": random.randint(0, 80 * level[:, None, None] + 90, (_ROWS, 5, 5)).astype(np.uint8),
-    }
+    table = random.normal(size=(_ROWS, 4)) + np.outer(level, [1.0, -0.5, 0.0, 2.0])
+    pixels = random.randint(0, 80 * level[:, None, None] + 90, (_ROWS, side, side))
+    inputs = {"a table": table, "images": pixels.astype(np.uint8)}
     targets = {"classification": level, "regression": level + random.normal(size=_ROWS)}
     for shape, X in inputs.items():
         X[-1] = X[0]

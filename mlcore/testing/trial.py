@@ -1,7 +1,8 @@
 """Run a list of checks on one component."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,6 +17,7 @@ from mlcore.parameters.parameter import Kind
 from mlcore.testing.samples import sample_datasets
 
 Subject: TypeAlias = str | Callable[..., Any]
+ROUNDING = 1e-7
 
 
 class ConformanceError(AssertionError):
@@ -43,7 +45,8 @@ class Trial:
         return context.build(self.kind, choice, data)
 
 
-Checks: TypeAlias = Mapping[str, Callable[[Trial, Any], None]]
+Check: TypeAlias = Callable[[Trial, Any], None]
+Checks: TypeAlias = Mapping[str, Check]
 """By name; each takes the trial and the sample, which is None for a dataset."""
 
 
@@ -52,13 +55,14 @@ def require(promise: object, otherwise: str) -> None:
         raise ConformanceError(otherwise)
 
 
-def agree(first: Array, second: Array) -> bool:
-    """Equal, or for fractions equal but for rounding."""
+def agree(first: Array, second: Array, tolerance: float = ROUNDING) -> bool:
+    """Equal, or for fractions equal to within `tolerance` times the largest of them."""
     if first.shape != second.shape or "f" not in (first.dtype.kind, second.dtype.kind):
         return np.array_equal(first, second)
-    is_single = np.dtype(np.float32) in (first.dtype, second.dtype)
-    tolerance = (1e-4 if is_single else 1e-7) * np.nanmax(np.abs(second))
-    return np.allclose(first, second, rtol=0, atol=tolerance, equal_nan=True)
+    if np.dtype(np.float32) in (first.dtype, second.dtype):
+        tolerance = max(tolerance, 1e-4)
+    largest = np.abs(second[np.isfinite(second)]).max(initial=0)
+    return np.allclose(first, second, rtol=0, atol=tolerance * largest, equal_nan=True)
 
 
 def run_checks(
@@ -78,7 +82,7 @@ def run_checks(
         registry.add(component)
     registry.check(kind, {"name": component.name, **(parameters or {})})
     trial = Trial(kind, component, dict(parameters or {}), registry, skip)
-    for where, sample in _samples(trial, data):
+    for where, sample in _samples(trial, data, checks.get("runs")):
         for check, run in {"summary": _has_summary, **checks}.items():
             try:
                 if check not in skip:
@@ -86,15 +90,24 @@ def run_checks(
             except Exception as error:
                 why = str(error) if isinstance(error, ConformanceError) else describe_error(error)
                 message = f"{kind} {name} fails the check {check!r}{where}: {why}"
+                if check == "runs" and data is None:
+                    message += ". If it needs another kind of data, pass data="
                 raise ConformanceError(message, check) from error
 
 
-def _samples(trial: Trial, data: Dataset | None) -> Iterator[tuple[str, Dataset | None]]:
+def _samples(
+    trial: Trial, data: Dataset | None, runs: Check | None
+) -> Iterator[tuple[str, Dataset | None]]:
     """The given data, else every sample that the component does not refuse."""
     if data or trial.kind == "dataset":
         yield "", data
         return
-    samples, refusals = list(sample_datasets(trial.component.traits.tasks)), []
+    # Feature steps often halve an image, and models are checked best on few columns.
+    side = 8 if trial.kind == "features" else 5
+    samples = list(sample_datasets(trial.component.traits.tasks, side))
+    if runs and _needs_images(trial, samples[-1][1], runs):
+        samples = [(name, sample) for name, sample in samples if sample.schema.image_shape]
+    refusals = []
     for description, sample in samples:
         try:
             trial.build(sample)
@@ -104,6 +117,19 @@ def _samples(trial: Trial, data: Dataset | None) -> Iterator[tuple[str, Dataset 
             yield f" on {description}", sample
     if len(refusals) == len(samples):
         raise InputError(f"No sample dataset suits the component, so pass data=. {refusals[0]}")
+
+
+def _needs_images(trial: Trial, images: Dataset, runs: Check) -> bool:
+    """Whether it runs on pixels only while they have a shape."""
+
+    def works(data: Dataset) -> bool:
+        with suppress(Exception):
+            runs(trial, data)
+            return True
+        return False
+
+    shapeless = replace(images, schema=replace(images.schema, image_shape=None))
+    return not works(shapeless) and works(images)
 
 
 def _has_summary(trial: Trial, _: Dataset | None) -> None:

@@ -91,6 +91,51 @@ class LeavesNothingOut(Scaled):
         return [variant.fit(X, y).predict(X) for variant in variants]
 
 
+class Voting(Scaled):
+    """Has class scores, and none of the shortcuts."""
+
+    def predict_proba(self, X):
+        return 0.1 + 0.7 * (self.predict(X)[:, None] == np.unique(self.y))
+
+
+class ScoresExceedOne(Voting):
+    def predict_proba(self, X):
+        return 2 * super().predict_proba(X)
+
+
+class ScoresApart(Voting):
+    def predict_with_scores(self, X):
+        return mlcore.Prediction(self.predict(X), self.predict_proba(X)[:, ::-1])
+
+
+class LosesScores(Voting):
+    def predict_variants(self, X, variants):
+        return [variant.fit(self.X, self.y).predict(X) for variant in variants]
+
+
+class FitsOneVariant(Scaled):
+    def fit_variants(self, X, y, variants):
+        for variant in variants:
+            variant.fit(X, y).by = self.by
+
+
+class IgnoresTheScaling(Nearest):
+    def predict_left_out(self, left_out, variants):
+        X, y = left_out.X, left_out.y
+        each = [
+            self.fit(np.delete(X, row, 0), np.delete(y, row)).predict(X[[row]])[0]
+            for row in left_out.rows
+        ]
+        return [np.array(each)], np.zeros(len(each), bool)
+
+
+class ClaimsTheSpan(Nearest):
+    depends_on_span_only = True
+
+    def predict(self, X):
+        return super().predict(X / 2)
+
+
 class Centred:
     """Columns less their training means; it passes every check."""
 
@@ -130,6 +175,29 @@ class ClaimsToBeStateless(Centred):
     stateless = True
 
 
+class ScalesByAllRows(Centred):
+    def left_out_scaling(self, X):
+        return np.broadcast_to(X.mean(axis=0), X.shape), np.ones(X.shape)
+
+
+class GroupsAllRows(Centred):
+    def left_out_groups(self, X, span_only):
+        return np.zeros(len(X), int)
+
+
+class NeedsNineColumns(Centred):
+    def transform(self, X):
+        return X[:, [8]]
+
+
+class Pooled(Centred):
+    """The mean of each two by two pixels. It takes for granted that there are images."""
+
+    def transform(self, X):
+        height, width = self.schema.image_shape
+        return X.reshape(-1, height // 2, 2, width // 2, 2).mean(axis=(2, 4)).reshape(len(X), -1)
+
+
 class NeverValidates(TransformerMixin, BaseEstimator):
     """Passes the values on, whatever they are."""
 
@@ -143,7 +211,23 @@ class NeverValidates(TransformerMixin, BaseEstimator):
 def test_the_sound_originals_pass():
     testing.check_model(Nearest)
     testing.check_model(Scaled)
+    testing.check_model(Voting)
     testing.check_features(Centred)
+
+
+def test_a_step_for_images_alone_is_checked_on_images():
+    testing.check_features(Pooled)
+
+
+def test_a_wrapped_library_is_not_held_to_scikit_learns_checks():
+    lightgbm = pytest.importorskip("lightgbm")
+
+    def light(context, trees: int = 3):
+        """LightGBM."""
+        kind = lightgbm.LGBMClassifier if context.schema.classes else lightgbm.LGBMRegressor
+        return kind(n_estimators=trees, min_child_samples=2, verbose=-1, n_jobs=1)
+
+    testing.check_model(light)
 
 
 @pytest.mark.parametrize(
@@ -160,6 +244,12 @@ def test_the_sound_originals_pass():
         ("leave_one_out", KeepsTheRowIn),
         ("one_pass", IgnoresVariants),
         ("one_pass", LeavesNothingOut),
+        ("one_pass", LosesScores),
+        ("one_pass", FitsOneVariant),
+        ("class_scores", ScoresExceedOne),
+        ("predict_with_scores", ScoresApart),
+        ("predict_left_out", IgnoresTheScaling),
+        ("span_only", ClaimsTheSpan),
     ],
 )
 def test_a_faulty_model_is_caught(check, model):
@@ -185,6 +275,9 @@ def test_a_one_pass_parameter_whose_type_suggests_no_values_needs_some():
         ("rows_independent", LearnsInTransform),
         ("label_spelling", MeasuresTheLabels),
         ("stateless", ClaimsToBeStateless),
+        ("runs", NeedsNineColumns),
+        ("left_out_scaling", ScalesByAllRows),
+        ("left_out_groups", GroupsAllRows),
         ("scikit_learn", NeverValidates),
     ],
 )

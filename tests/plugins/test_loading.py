@@ -73,9 +73,17 @@ def test_a_missing_file_is_named(cli, monkeypatch):
     assert f"Skipped the plugin {Path('absent.py').resolve()}" in cli("plugins").stderr
 
 
-def test_two_providers_of_one_name_are_both_named(cli, monkeypatch):
-    path = add_plugin(monkeypatch, model("knn"))
-    assert f"mlcore-experiments and {path} both provide model=knn" in cli(status=2).stderr
+def test_two_plugins_of_one_name_are_both_named(cli, monkeypatch):
+    first, second = (add_plugin(monkeypatch, model("knn"), name) for name in ("a", "b"))
+    name_files(monkeypatch, first, second)
+    assert f"{first} and {second} both provide model=knn" in cli(status=2).stderr
+
+
+def test_a_plugin_replaces_a_built_in_of_its_name_with_a_note(monkeypatch):
+    add_plugin(monkeypatch, model("knn"))
+    result = run()
+    assert "k" not in result.config["model"]
+    assert any("extra.py" in note and "knn" in note for note in result.notes)
 
 
 def test_a_misspelt_hook_is_named_with_the_nearest(cli, monkeypatch):
