@@ -101,7 +101,8 @@ class ShortcutChecks:
         changes = self._changes(trial)
         some = replace(_unscaled(data), rows=np.arange(0, len(data), 4))
         others = [np.delete(data.X, row, axis=0) for row in some.rows]
-        spread = np.std(others, axis=1)
+        # Uneven, so that a model which ignores the scales cannot pass by luck.
+        spread = np.std(others, axis=1) * np.geomspace(0.2, 5, data.X.shape[1])
         scaled = replace(some, shift=np.mean(others, axis=1), scale=np.where(spread, spread, 1))
         for left_out in (some, scaled):
             variants = [trial.build(data, **change) for change in changes]
