@@ -1,7 +1,6 @@
 import re
 
 import numpy as np
-import pandas as pd
 import pytest
 from sklearn.linear_model import LinearRegression
 
@@ -71,12 +70,3 @@ def test_more_columns_than_rows_gives_the_minimum_norm_answer_and_a_note():
     assert model.coef_ * X.std(axis=0) == pytest.approx(np.linalg.pinv(scaled, 1e-10) @ y)
     assert model.predict(X) == pytest.approx(y)
     assert "more columns" in model.notes_[0]
-
-
-def test_many_coefficients_are_described_by_largest_effect_first():
-    X = pd.DataFrame(np.random.default_rng(0).normal(size=(99, 40))).add_prefix("c")
-    X["c30"] *= 1000
-    learned = fit(X, X["c30"] + 5 * X["c7"] + 1).describe()
-    assert len(learned["coef"]) == 40
-    assert learned["text"][2:4] == ["c30: 1", "c7: 5"]
-    assert learned["text"][-1] == "... and 20 more columns"

@@ -4,67 +4,96 @@ import importlib
 import inspect
 import sys
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
-from sklearn.base import is_classifier
 from sklearn.utils import all_estimators, get_tags
 
 import mlcore
 
 _KIND = {"classification": "classifier", "regression": "regressor"}
-_EXAMPLE = "Name a classifier or regressor class, such as sklearn.ensemble.RandomForestClassifier."
+_METHOD = {"model": "predict", "features": "transform"}
+_EXAMPLE = {
+    "model": "Name a classifier or regressor class, such as sklearn.naive_bayes.GaussianNB.",
+    "features": "Name a transformer class, such as sklearn.preprocessing.RobustScaler.",
+}
 
 
 def build_estimator(name: str, params: Mapping[str, Any], schema: mlcore.Schema) -> Any:
     kind = _KIND[schema.task]
-    estimator = _construct(_find_class(name, kind), params)
+    estimator = _construct(_find_class(name, "model", kind.title()), params, "model")
     actual = get_tags(estimator).estimator_type
     if actual != kind:
         raise mlcore.InputError(
             f"model.estimator={name} is a {(actual or 'plain estimator').replace('_', ' ')}, but "
             f"{schema.target} calls for {schema.task}: name a {kind}."
         )
-    if is_classifier(estimator) and schema.classes:
-        estimator.set_params(**_labels_as_positions(params, schema))
-    return estimator
+    return _with_labels_as_positions(estimator, params, schema)
 
 
-def _find_class(name: str, kind: str) -> type:
+def build_transformer(name: str, params: Mapping[str, Any]) -> Any:
+    return _construct(_find_class(name, "features"), params, "features")
+
+
+def build_with_params(
+    estimator_class: type, params: Mapping[str, Any], context: mlcore.Context, **bare: Any
+) -> Any:
+    """Build a model from its component's own parameters, and from the others in `params`."""
+    arguments = inspect.signature(estimator_class).parameters
+    if context.schema.task != "classification" and bare.pop("class_weight", None):
+        context.note("class_weight has no effect on numbers; it is for a target of classes.")
+    for key in bare.keys() & params.keys():
+        if bare[key] not in (arguments[key].default, params[key]):
+            raise mlcore.InputError(f"{key} and params.{key} are both set. Keep one.")
+    estimator = _construct(estimator_class, {**bare, **params}, "model")
+    return _with_labels_as_positions(estimator, params, context.schema)
+
+
+def _find_class(name: str, section: str, suffix: str = "") -> type:
     module, _, short = name.rpartition(".")
     if module:
-        members = _import(module, name)
-        spellings = [s for s in (short, short + kind.title()) if hasattr(members, s)]
+        members = _import(module, name, section)
+        spellings = [s for s in (short, short + suffix) if hasattr(members, s)]
         classes = {s: getattr(members, s) for s in spellings} or vars(members)
     else:
-        classes = dict(all_estimators())
-    found = classes.get(short, classes.get(short + kind.title()))
+        classes = _scikit_learn_classes()
+    found = classes.get(short, classes.get(short + suffix))
     if found is None:
-        hint = mlcore.suggest(short, [key for key, value in classes.items() if _predicts(value)])
-        raise mlcore.InputError(f"model.estimator={name}: there is no such class. {hint}")
-    if not _predicts(found):
+        hint = mlcore.suggest(short, [key for key in classes if _serves(classes[key], section)])
+        raise mlcore.InputError(f"{section}.estimator={name}: there is no such class. {hint}")
+    if not _serves(found, section):
         raise mlcore.InputError(
-            f"model.estimator={name} is not an estimator class that predicts. {_EXAMPLE}"
+            f"{section}.estimator={name} is not an estimator class that {_METHOD[section]}s. "
+            f"{_EXAMPLE[section]}"
         )
     return found  # type: ignore[no-any-return]
 
 
-def _import(module: str, name: str) -> Any:
+@cache
+def _scikit_learn_classes() -> dict[str, Any]:
+    """Listing them walks the whole package, and a model is built for every fold."""
+    return dict(all_estimators())
+
+
+def _import(module: str, name: str, section: str) -> Any:
     # Importing runs code. No estimator lives in the standard library or in a `__main__`, and
     # both hold modules that act when imported.
     parts = module.split(".")
     is_name = all(part.isidentifier() and not part.startswith("__") for part in parts)
     if module not in sys.modules and (not is_name or parts[0] in sys.stdlib_module_names):
-        raise mlcore.InputError(f"model.estimator={name}: {module} holds no estimators. {_EXAMPLE}")
+        raise mlcore.InputError(
+            f"{section}.estimator={name}: {module} holds no estimators. {_EXAMPLE[section]}"
+        )
     try:
         return importlib.import_module(module)
     except ImportError as error:
         raise mlcore.InputError(
-            f"model.estimator={name} cannot be imported: {error}. Install its package."
+            f"{section}.estimator={name} cannot be imported: {error}. Install its package."
         ) from None
 
 
-def _predicts(candidate: object) -> bool:
-    methods = ("fit", "predict", "get_params", "__sklearn_tags__")
+def _serves(candidate: object, section: str) -> bool:
+    methods = ("fit", _METHOD[section], "get_params", "__sklearn_tags__")
     return (
         inspect.isclass(candidate)
         and not inspect.isabstract(candidate)
@@ -72,31 +101,34 @@ def _predicts(candidate: object) -> bool:
     )
 
 
-def _construct(estimator_class: type, params: Mapping[str, Any]) -> Any:
+def _construct(estimator_class: type, params: Mapping[str, Any], section: str) -> Any:
     name = estimator_class.__name__
     arguments = inspect.signature(estimator_class).parameters
     if not any(argument.kind is argument.VAR_KEYWORD for argument in arguments.values()):
         for key in sorted(params.keys() - arguments.keys(), key=str):
             hint = mlcore.suggest(key, arguments)
-            raise mlcore.InputError(f"model.params.{key}: {name} has no such parameter. {hint}")
+            raise mlcore.InputError(f"{section}.params.{key}: {name} has no such parameter. {hint}")
     try:
         estimator = estimator_class(**params)
         # scikit-learn checks values only in `fit`, where a mistake would pass for a failed run.
         if hasattr(estimator, "_parameter_constraints"):
             estimator._validate_params()
     except (TypeError, ValueError) as error:
-        raise mlcore.InputError(f"model.params does not suit {name}: {error}") from None
+        raise mlcore.InputError(f"{section}.params does not suit {name}: {error}") from None
     return estimator
 
 
-def _labels_as_positions(params: Mapping[str, Any], schema: mlcore.Schema) -> dict[str, Any]:
-    """The parameters that name classes, for a model that is given positions instead of labels."""
+def _with_labels_as_positions(
+    estimator: Any, params: Mapping[str, Any], schema: mlcore.Schema
+) -> Any:
+    """Rewrite the parameters that name classes, since a model is given their positions."""
     changed: dict[str, Any] = {}
-    if isinstance(params.get("class_weight"), Mapping):
+    if schema.classes and isinstance(params.get("class_weight"), Mapping):
         changed["class_weight"] = {
             schema.class_index(str(label), "model.params.class_weight"): weight
             for label, weight in params["class_weight"].items()
         }
-    if params.get("constant") is not None:
+    if schema.classes and params.get("constant") is not None:
         changed["constant"] = schema.class_index(str(params["constant"]), "model.params.constant")
-    return changed
+    estimator.set_params(**changed)
+    return estimator

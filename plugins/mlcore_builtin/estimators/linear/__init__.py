@@ -1,0 +1,1 @@
+"""Linear models with a penalty, and the numerical parts that they share with least squares."""

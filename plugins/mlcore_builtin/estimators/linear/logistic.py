@@ -1,0 +1,159 @@
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+import mlcore
+from mlcore_builtin.estimators._fitting import learn_classes
+from mlcore_builtin.estimators._parameters import Allowed, check_parameters, is_number
+from mlcore_builtin.estimators._threads import blas_threads_for
+from mlcore_builtin.estimators.linear.design import Design
+from mlcore_builtin.estimators.linear.newton import Newton, hessian, normalised
+
+# A Hessian grows with the square of the number of coefficients; past this, L-BFGS is quicker.
+_MOST_FOR_NEWTON = 1500
+_ALLOWED = {
+    "C": Allowed("a number above 0, or None", lambda C: C is None or (is_number(C) and C > 0)),
+}
+_SEPARATED = (
+    "Some training rows can be told apart perfectly, so without a penalty some effects have no "
+    "finite value: read nothing from those with huge standard errors, or set C=1."
+)
+
+
+class Logistic(ClassifierMixin, BaseEstimator):
+    """The model of scikit-learn's `LogisticRegression`, solved to many more digits.
+
+    `C=None` is no penalty. `categories` is as in `LeastSquares`.
+    """
+
+    def __init__(
+        self, C: float | None = 1.0, class_weight: Any = None, categories: int = 0
+    ) -> None:
+        self.C = C
+        self.class_weight = class_weight
+        self.categories = categories
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.fit_variants(X, y, [self])
+        return self
+
+    def fit_variants(self, X: Any, y: Any, variants: Sequence[Self]) -> None:
+        X, codes = learn_classes(self, X, y, dtype=np.float64)
+        count = len(self.classes_)
+        if count == 1:
+            raise ValueError("logistic regression needs two classes, and y has only one class")
+        for variant in variants:
+            check_parameters(variant, _ALLOWED)
+            variant.classes_, variant.n_features_in_, variant.notes_ = self.classes_, X.shape[1], []
+        weights, size = self._weights(codes), self._size()
+        if size > _MOST_FOR_NEWTON:
+            for variant in variants:
+                variant._fit_by_lbfgs(X, codes, weights)
+            return
+        with blas_threads_for(len(X) * size**2):
+            if penalised := [variant for variant in variants if variant.C]:
+                self._fit_penalised(X, codes, weights, penalised)
+            for variant in variants:
+                if variant.C is None:
+                    variant._fit_unpenalised(X, codes, weights)
+
+    def _size(self) -> int:
+        """The number of coefficients, with the intercepts."""
+        count = len(self.classes_)
+        return int(self.n_features_in_ + 1) * (count if count > 2 else 1)
+
+    def _weights(self, codes: mlcore.Array) -> Any:
+        if self.class_weight is None:
+            return np.ones(len(codes))
+        return compute_sample_weight(self.class_weight, self.classes_[codes])
+
+    @staticmethod
+    def _fit_penalised(
+        X: mlcore.Array, codes: mlcore.Array, weights: mlcore.Array, variants: Sequence[Any]
+    ) -> None:
+        means = np.ones(len(X)) @ X / len(X)
+        centred = np.ones((len(X), X.shape[1] + 1))
+        np.subtract(X, means, out=centred[:, :-1])
+        newton = Newton(centred, codes, weights)
+        for variant in sorted(variants, key=lambda variant: variant.C):
+            solution = newton.solve(1 / variant.C)
+            if solution is None:
+                variant._fit_by_lbfgs(X, codes, weights)
+            else:
+                variant._keep(solution[:, :-1], solution[:, -1] - solution[:, :-1] @ means)
+
+    def _fit_unpenalised(self, X: mlcore.Array, codes: mlcore.Array, weights: mlcore.Array) -> None:
+        design = Design.factor(X)
+        basis = design.with_constant()
+        newton = Newton(basis, codes, weights)
+        solution = newton.solve(0)
+        if solution is None:
+            self._fit_by_lbfgs(X, codes, weights)
+            return
+        coef = solution[:, :-1] @ design.to_coef.T
+        self._keep(coef, solution[:, -1] * basis[0, -1] - coef @ design.means)
+        self.notes_ += design.notes(self.categories)
+        # At a true optimum the steps shrink to nothing. Here they go on, though they gain nothing.
+        moved = newton.last_step @ basis.T
+        if np.abs(moved - moved.mean(axis=0) if len(moved) > 1 else moved).max() > 0.01:
+            self.notes_.append(_SEPARATED)
+
+    def _fit_by_lbfgs(self, X: mlcore.Array, codes: mlcore.Array, weights: mlcore.Array) -> None:
+        from sklearn.linear_model import LogisticRegression
+
+        fitted = LogisticRegression(C=self.C or np.inf, max_iter=1000).fit(X, codes, weights)
+        self._keep(fitted.coef_, fitted.intercept_)
+
+    def _keep(self, coef: mlcore.Array, intercept: mlcore.Array) -> None:
+        if len(coef) > 1:
+            # Only the differences between classes matter, so the sums are set to zero.
+            coef, intercept = coef - coef.mean(axis=0), intercept - intercept.mean()
+        self.coef_, self.intercept_ = coef, intercept
+
+    def predict(self, X: Any) -> mlcore.Array:
+        return self.predict_with_scores(X).values
+
+    def predict_proba(self, X: Any) -> Any:
+        return self.predict_with_scores(X).class_scores
+
+    def decision_function(self, X: Any) -> mlcore.Array:
+        check_is_fitted(self)
+        scores = self._scores(validate_data(self, X, reset=False))
+        return scores[0] if len(scores) == 1 else scores.T
+
+    def predict_with_scores(self, X: Any) -> mlcore.Prediction:
+        return self.predict_variants(X, [self])[0]
+
+    def predict_variants(self, X: Any, variants: Sequence[Self]) -> list[mlcore.Prediction]:
+        check_is_fitted(self)
+        X = validate_data(self, X, reset=False, dtype=np.float64)
+        predictions = []
+        for variant in variants:
+            scores = variant._scores(X)
+            if len(scores) == 1:
+                scores = np.vstack([np.zeros_like(scores), scores])
+            values = self.classes_[scores.argmax(axis=0)]
+            predictions.append(mlcore.Prediction(values, normalised(scores)[0].T))
+        return predictions
+
+    def _scores(self, X: mlcore.Array) -> mlcore.Array:
+        scores: mlcore.Array = self.coef_ @ X.T + self.intercept_[:, None]
+        return scores
+
+    def standard_errors(
+        self, X: mlcore.Array, y: mlcore.Array, contrasts: mlcore.Array
+    ) -> tuple[mlcore.Array, float] | None:
+        """Wald's, of each class against the first. They do not hold for weighted classes."""
+        if self.C or self.class_weight is not None or self._size() > _MOST_FOR_NEWTON:
+            return None
+        design = Design.factor(X)
+        probabilities = self.predict_proba(X).T[1:]
+        information = hessian(design.with_constant(), probabilities, np.ones(len(X)))
+        values, vectors = np.linalg.eigh(information)
+        root = vectors / np.sqrt(np.maximum(values, 1e-16))
+        by_class = design.coordinates(contrasts) @ root.reshape(len(probabilities), -1, len(root))
+        return np.linalg.norm(by_class, axis=2), np.inf
