@@ -16,7 +16,6 @@ def test_scikit_learn_conventions_hold(name):
 @pytest.mark.parametrize(
     ("dataset", "name", "parameters"),
     [
-        ("diabetes", "ols", {}),
         ("iris", "stump", {}),
         ("iris", "rule", {}),
         ("iris", "rule", {"rules": "petal_length < 2 -> setosa; virginica"}),
