@@ -22,6 +22,7 @@ from mlcore.storage.records import (
     Importance,
     MetricValues,
 )
+from mlcore.storage.validation import check_result
 
 
 @dataclass(eq=False, repr=False)
@@ -106,6 +107,7 @@ class Result:
     def read(cls, folder: Path) -> Self:
         """Open a stored run, wherever its folder now is."""
         record = known_fields(read_record(folder / "result.json", migrations.RESULT), cls)
+        check_result(record, cls, folder / "result.json")
         return cls(**{**record, "dir": folder})
 
     def __repr__(self) -> str:
