@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import mlcore
+from support import add_plugin, right, run
 
 TWO_COMPONENTS = {"name": "pca", "n_components": 2}
 
@@ -61,3 +62,34 @@ def test_a_chain_is_stateless_only_when_every_step_is(digits, steps, stateless):
 def test_bad_steps_are_refused(digits, steps, message):
     with pytest.raises(mlcore.InputError, match=message):
         chain(digits, *steps)
+
+
+MIRROR = """
+    import mlcore
+
+    class Mirror:
+        keeps_image_shape = DECLARED
+
+        def fit(self, X, y):
+            return self
+
+        def transform(self, X):
+            return X.reshape(-1, 8, 8)[:, :, ::-1].reshape(-1, 64)
+
+    @mlcore.hookimpl
+    def register_features(register):
+        register(Mirror, name="mirror")
+"""
+
+
+def test_a_plugins_image_step_feeds_another(monkeypatch):
+    add_plugin(monkeypatch, MIRROR.replace("DECLARED", "True"))
+    mirrored = run("dataset=digits", "features=chain", "steps=[mirror,rowcol]")
+    # Mirroring only reorders the counts, which changes no distance.
+    assert right(mirrored) == right(run("dataset=digits", "features=rowcol"))
+
+
+def test_an_undeclared_image_step_is_told_what_to_declare(monkeypatch):
+    add_plugin(monkeypatch, MIRROR.replace("DECLARED", "False"))
+    with pytest.raises(mlcore.InputError, match="keeps_image_shape = True"):
+        run("dataset=digits", "features=chain", "steps=[mirror,rowcol]")

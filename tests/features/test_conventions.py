@@ -5,7 +5,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import mlcore
 
-STEPS = ["raw", "binarized", "standard", "pca", "chain"]
+STEPS = ["raw", "binarized", "standard", "minmax", "pca", "polynomial", "kbest", "chain"]
 
 
 @pytest.mark.parametrize("name", STEPS)
@@ -16,7 +16,7 @@ def test_scikit_learn_conventions_hold(name):
 @pytest.mark.parametrize("name", [*STEPS, "rowcol", "edges"])
 def test_a_fitted_step_names_its_columns_and_survives_saving(name):
     digits = mlcore.component("dataset", "digits")
-    step = mlcore.component("features", name, data=digits).fit(digits.X)
+    step = mlcore.component("features", name, data=digits).fit(digits.X, digits.y)
     saved = skops.io.dumps(step)
     loaded = skops.io.loads(saved, trusted=skops.io.get_untrusted_types(data=saved))
     output = step.transform(digits.X)
