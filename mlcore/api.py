@@ -21,12 +21,13 @@ from mlcore.data.loading import as_dataset
 from mlcore.dataset import Schema
 from mlcore.engine.folds import as_evaluation
 from mlcore.errors import InputError, RunFailed, suggest
-from mlcore.execution.running import finish_command, run_jobs
+from mlcore.execution.reporting import may_be_logged, report_on
+from mlcore.execution.running import run_jobs
 from mlcore.parameters.parameter import KINDS, Kind
 from mlcore.storage.result import Result
 from mlcore.storage.store import RunStore
-from mlcore.storage.sweeps import Sweep, is_tracked
-from mlcore.tracking.sharing import shared_process
+from mlcore.storage.sweeps import Sweep
+from mlcore.tracking.sharing import mlflow_process
 from mlcore.views.sweep_results import SweepResults
 
 
@@ -75,8 +76,6 @@ def report(
     Takes what `run` or `sweep` returned, or an id in `runs_dir`; by default the latest. A run on
     data from Python needs the same `data` again for the parts that show rows.
     """
-    from mlcore.views.report.writing import write_report
-
     store, plugins = RunStore.at(runs_dir), load_plugins()
     if isinstance(run, Result):
         record: Result | Sweep = run
@@ -86,12 +85,8 @@ def report(
         record = _sweep_of(run)
     if data is not None:
         register_data(data, plugins.registry)
-    with shared_process(is_tracked(record)) as mlflow:
-        page = write_report(record, plugins)
-        if mlflow:
-            mlflow.send("attach", page)
-            mlflow.finish()
-    return page
+    with mlflow_process(may_be_logged(record)) as mlflow:
+        return report_on(record, plugins, mlflow)
 
 
 def _sweep_of(results: Sequence[Result]) -> Sweep:
@@ -112,11 +107,7 @@ def _run(texts: Sequence[str], data: Any, values: Mapping[str, Any], sweep: bool
     jobs = plan(request)
     if len(jobs) > 1 and not sweep:
         raise InputError(f"This preset is a sweep of {len(jobs)} jobs; call mlcore.sweep.")
-    options = jobs[0].config
-    with shared_process(options["tracking"] == "mlflow") as mlflow:
-        done = run_jobs(request, jobs, plugins, mlflow)
-        finish_command(done, options, plugins, mlflow)
-    return done.results
+    return run_jobs(request, jobs, plugins).results
 
 
 def component(

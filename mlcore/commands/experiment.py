@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from collections.abc import Sequence
-from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from mlcore.errors import InputError
 from mlcore.system.terminal import show
-from mlcore.tracking.process import MlflowProcess
+from mlcore.tracking.sharing import start_early
 
 if TYPE_CHECKING:
     from mlcore.config.planning import Job
@@ -39,35 +37,23 @@ def run_experiment(argv: Sequence[str]) -> int:
 
         show(f"mlcore {version('mlcore-experiments')}")
         return 0
-    with ExitStack() as stack:
-        # Started on a guess, before the config is known, so that MLflow loads beside all the rest.
-        expected = "tracking=none" not in flags.overrides and not flags.cfg
-        early = stack.enter_context(MlflowProcess()) if expected else None
+    # A guess, since the config is not known yet.
+    if "tracking=none" not in flags.overrides and not flags.cfg:
+        start_early()
 
-        from mlcore.commands.loading import plugins_for_command
-        from mlcore.config.planning import plan, read_request
+    from mlcore.commands.loading import plugins_for_command
+    from mlcore.config.planning import plan, read_request
 
-        plugins = plugins_for_command()
-        request = read_request(flags.overrides, plugins.registry, flags.multirun, flags.config_dir)
-        jobs = plan(request)
-        if flags.cfg:
-            _show_configs(jobs)
-            return 0
+    plugins = plugins_for_command()
+    request = read_request(flags.overrides, plugins.registry, flags.multirun, flags.config_dir)
+    jobs = plan(request)
+    if flags.cfg:
+        _show_configs(jobs)
+        return 0
 
-        from mlcore.execution.running import finish_command, run_jobs
-        from mlcore.views.outcome import show_outcome
+    from mlcore.commands.jobs import run_and_show
 
-        options = jobs[0].config
-        tracked = options["tracking"] == "mlflow"
-        mlflow = (early or stack.enter_context(MlflowProcess())) if tracked else None
-        # Standard output is for results, whatever a plugin prints.
-        with redirect_stdout(sys.stderr):
-            done = run_jobs(request, jobs, plugins, mlflow)
-        try:
-            show_outcome(done.results, done.sweep, done.resumed, options["output"])
-        finally:
-            finish_command(done, options, plugins, mlflow)
-    return int(any(result.status == "failed" for result in done.results))
+    return run_and_show(request, jobs, plugins)
 
 
 def _show_configs(jobs: Sequence[Job]) -> None:

@@ -1,9 +1,8 @@
 import json
-import sys
-from contextlib import nullcontext, redirect_stdout
 from typing import Annotated, Any, Literal
 
 from mlcore.commands.arguments import RUNS, Output, RunsDir
+from mlcore.commands.jobs import run_and_show
 from mlcore.commands.loading import plugins_for_command
 from mlcore.comparison.reproduction import check_reproduction
 from mlcore.components.registry import Registry
@@ -11,17 +10,17 @@ from mlcore.config.composition import Composer
 from mlcore.config.overrides import Override
 from mlcore.config.planning import Job, Request
 from mlcore.config.settings import OPERATIONAL
+from mlcore.config.trust import require_trusted_config
 from mlcore.config.validation import check_config
 from mlcore.data.in_memory import IN_MEMORY
 from mlcore.errors import InputError
-from mlcore.execution.running import finish_command, run_jobs
+from mlcore.execution.running import StoredJobs
 from mlcore.parameters.parameter import KINDS, Parameter
 from mlcore.storage.records import Config
 from mlcore.storage.result import Result
 from mlcore.storage.store import RunStore
 from mlcore.storage.sweeps import Sweep
 from mlcore.system.terminal import show
-from mlcore.tracking.process import MlflowProcess
 from mlcore.views.reproduction import describe_reproductions
 
 
@@ -48,19 +47,19 @@ def command(
         Job(check_config(_still_declared(run.config, registry) | steering, registry), run.varied)
         for run in stored
     ]
-    with MlflowProcess() if tracking == "mlflow" else nullcontext() as mlflow:
-        with redirect_stdout(sys.stderr):
-            done = run_jobs(_request(record, registry), planned, plugins, mlflow)
-        try:
-            checked = list(map(check_reproduction, stored, done.results))
-            if output == "json":
-                print("\n".join(json.dumps(item.to_dict()) for item in checked))
-            else:
-                repeat = done.sweep or done.results[0]
-                show(describe_reproductions(record.id, repeat.id, checked))
-        finally:
-            finish_command(done, planned[0].config, plugins, mlflow)
-    return int(any(item.difference for item in checked))
+
+    def compare(done: StoredJobs) -> int:
+        checked = list(map(check_reproduction, stored, done.results))
+        if output == "json":
+            print("\n".join(json.dumps(item.to_dict()) for item in checked))
+        else:
+            repeat = done.sweep or done.results[0]
+            show(describe_reproductions(record.id, repeat.id, checked))
+        return int(any(item.difference for item in checked))
+
+    for job in planned:
+        require_trusted_config(job.config, registry)
+    return run_and_show(_request(record, registry), planned, plugins, compare)
 
 
 def _repeatable_runs(record: Result | Sweep) -> list[Result]:

@@ -1,7 +1,7 @@
 from mlcore.commands.arguments import RUNS, RunsDir
 from mlcore.storage.store import RunStore
 from mlcore.system.terminal import show, tell
-from mlcore.tracking.process import MlflowProcess
+from mlcore.tracking.sharing import sync
 
 
 def command(*, runs_dir: RunsDir = RUNS) -> int:
@@ -9,10 +9,10 @@ def command(*, runs_dir: RunsDir = RUNS) -> int:
     if not RunStore(runs_dir).ids():
         show(f"There are no runs in {runs_dir}.")
         return 0
-    with MlflowProcess() as mlflow:
-        sent, problem = mlflow.sync(runs_dir)
+    sent, problem = sync(runs_dir)
+    runs = "1 run" if sent == 1 else f"{sent:,} runs"
     if problem:
-        tell(f"Stopped after {sent:,} runs: {problem}")
+        tell(f"Sent {runs}, but MLflow is not up to date: {problem}")
         return 1
-    show(f"Sent {sent:,} run{'' if sent == 1 else 's'}; MLflow is up to date.")
+    show(f"Sent {runs}; MLflow is up to date.")
     return 0

@@ -69,8 +69,15 @@ def _serve(driver: int) -> None:
     os.environ["TQDM_DISABLE"] = "1"
 
     def watch() -> None:
-        while os.getppid() == driver:
-            time.sleep(0.2)
+        if sys.platform == "win32":
+            import _winapi
+
+            # There, a process keeps its parent's id after the parent has died.
+            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, driver)
+            _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
+        else:
+            while os.getppid() == driver:
+                time.sleep(0.2)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

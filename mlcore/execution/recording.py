@@ -1,14 +1,12 @@
 """What happens to each result: it is stored, then mirrored to MLflow, then shown to plugins."""
 
-from typing import Any
-
 import pluggy
 
 from mlcore.engine.outcome import Outcome
 from mlcore.execution.writing import RunWriter
 from mlcore.storage.result import Result
 from mlcore.storage.sweeps import Sweep, SweepJob
-from mlcore.tracking.process import MlflowProcess
+from mlcore.tracking.process import Action, MlflowProcess
 
 
 class Recorder:
@@ -63,6 +61,6 @@ class Recorder:
             self._hooks.sweep_finished(results=results)
         return results
 
-    def _send(self, action: Any, record: Result | Sweep) -> None:
+    def _send(self, action: Action, record: Result | Sweep) -> None:
         if self._mlflow and record.dir:
             self._mlflow.send(action, record.dir)

@@ -10,6 +10,7 @@ from mlcore.config.planning import Job, Request
 from mlcore.engine.outcome import Outcome, now
 from mlcore.errors import InputError
 from mlcore.execution.recording import Recorder
+from mlcore.execution.reporting import report_on
 from mlcore.execution.scheduling import Schedule
 from mlcore.execution.serial import run_serially
 from mlcore.execution.writing import RunWriter, require_writable
@@ -20,6 +21,7 @@ from mlcore.storage.store import RunStore
 from mlcore.storage.sweeps import Sweep
 from mlcore.system.terminal import progress, tell
 from mlcore.tracking.process import MlflowProcess
+from mlcore.tracking.sharing import mlflow_process
 
 
 @dataclass(frozen=True)
@@ -31,9 +33,29 @@ class StoredJobs:
 
 
 def run_jobs(
+    request: Request,
+    jobs: Sequence[Job],
+    plugins: Plugins,
+    show: Callable[[StoredJobs], None] = lambda done: None,
+) -> StoredJobs:
+    """Run, store and log the jobs. A lone run's `InputError` is raised, and nothing is stored.
+
+    `show` gets the results as soon as they are stored, before the report and the wait for MLflow.
+    """
+    options = jobs[0].config
+    with mlflow_process(options["tracking"] == "mlflow") as mlflow:
+        done = _store_jobs(request, jobs, plugins, mlflow)
+        try:
+            show(done)
+        finally:
+            if options["report"] and any(result.status == "finished" for result in done.results):
+                tell(f"Report: {report_on(done.sweep or done.results[0], plugins, mlflow)}")
+    return done
+
+
+def _store_jobs(
     request: Request, jobs: Sequence[Job], plugins: Plugins, mlflow: MlflowProcess | None
 ) -> StoredJobs:
-    """Run and store the jobs. A lone run's `InputError` is raised, and nothing is stored."""
     options = jobs[0].config
     _check_options(request, options)
     root = Path(options["runs_dir"])
@@ -58,22 +80,6 @@ def run_jobs(
         results = recorder.end(complete=True)
     resumed = sum(job != result.id for job, result in recorder.results.items())
     return StoredJobs(results, sweep, resumed)
-
-
-def finish_command(
-    done: StoredJobs, options: Config, plugins: Plugins, mlflow: MlflowProcess | None
-) -> None:
-    """Write the report if one was asked for, and wait until MLflow has everything."""
-    record = done.sweep or done.results[0]
-    if options["report"] and any(result.status == "finished" for result in done.results):
-        from mlcore.views.report.writing import write_report
-
-        page = write_report(record, plugins)
-        tell(f"Report: {page}")
-        if mlflow:
-            mlflow.send("attach", page)
-    if mlflow:
-        mlflow.finish()
 
 
 def _check_options(request: Request, options: Config) -> None:

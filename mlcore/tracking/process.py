@@ -6,27 +6,20 @@ down from costing a result. This module imports little, to get that process star
 """
 
 import json
-import os
 import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, Self, TypeAlias
+from typing import Literal, TypeAlias
 
-from mlcore.system.terminal import progress, tell
+from mlcore.system.terminal import progress
+from mlcore.tracking.environment import mlflow_environment
 
 Action: TypeAlias = Literal["add", "ensure", "open", "close", "attach"]
 """The methods of `Mirror`; each takes a path."""
 
 GRACE_SECONDS = 3
 """How long the worker goes on with its queue after the driver has gone."""
-
-
-def mlflow_environment() -> dict[str, str]:
-    # MLflow's own retries would hold a command for minutes when a server is down.
-    patience = {"MLFLOW_HTTP_REQUEST_MAX_RETRIES": "1", "MLFLOW_HTTP_REQUEST_TIMEOUT": "15"}
-    quiet = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true"}
-    return {**patience, **os.environ, **quiet}
 
 
 class MlflowProcess:
@@ -42,6 +35,7 @@ class MlflowProcess:
             env={**mlflow_environment(), "OPENBLAS_NUM_THREADS": "1"},
             # Out of reach of Ctrl-C, so that it can finish what it is writing.
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
     @property
@@ -56,14 +50,6 @@ class MlflowProcess:
         """Queue work and return at once."""
         self._write([action, str(path)])
 
-    def sync(self, root: Path) -> tuple[int, str | None]:
-        """Send whatever MLflow lacks of a runs folder, and `wait`."""
-        from mlcore.storage.store import RunStore
-
-        for record in RunStore(root).records():
-            self.send("ensure", root / record.id)
-        return self.wait()
-
     def wait(self) -> tuple[int, str | None]:
         """Wait for the queue; return how many runs were sent, and what went wrong if anything."""
         self._write(None)
@@ -73,16 +59,10 @@ class MlflowProcess:
             self._process.stdout.read(1)
         answer = self._process.stdout.readline()
         self._queued = 0
-        sent, problem = json.loads(answer) if answer else (0, "its process stopped")
+        sent, problem = (
+            json.loads(answer) if answer else (0, "its process stopped. Try `mlcore sync`.")
+        )
         return sent, problem
-
-    def finish(self) -> None:
-        """Wait, and say so if MLflow is left behind."""
-        if problem := self.wait()[1]:
-            tell(
-                f"MLflow was not updated: {problem}\n"
-                "The results are stored; `mlcore sync` sends them later."
-            )
 
     def close(self) -> None:
         self._process.communicate()
@@ -90,12 +70,6 @@ class MlflowProcess:
     def _write(self, message: object) -> None:
         assert self._process.stdin is not None
         self._queued += 1
-        # A dead worker is reported once, by `wait`.
-        with suppress(BrokenPipeError):
+        # A dead worker is reported once, by `wait`. On Windows its pipe raises a plain OSError.
+        with suppress(OSError):
             self._process.stdin.write(json.dumps(message).encode() + b"\n")
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()

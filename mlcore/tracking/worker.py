@@ -52,28 +52,32 @@ def _until_pause(queue: SimpleQueue[_Message], answers: BinaryIO) -> Iterator[tu
         if message := queue.get():
             yield message[0], Path(message[1])
         # The driver may be dead.
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             answers.write(b".")
         if not message:
             return
 
 
 def _serve(messages: Iterator[tuple[str, Path]]) -> tuple[int, str | None]:
-    """Work up to the next pause. After a failure the rest is skipped: each would wait in vain."""
+    """Work up to a pause. If the store fails, the rest would wait in vain and is skipped."""
     from mlcore.tracking.mirror import Mirror, open_mirror
+    from mlcore.tracking.problems import describe_problem, summary
 
     mirror: Mirror | None = None
-    problem = None
+    root, problems = Path(), []
     try:
         with ExitStack() as stack:
             for action, path in messages:
-                mirror = mirror or stack.enter_context(open_mirror(_runs_dir(action, path)))
-                getattr(mirror, action)(path)
+                root = _runs_dir(action, path)
+                mirror = mirror or stack.enter_context(open_mirror(root))
+                mirror.do(action, path)
     except Exception as error:
-        problem = " ".join(str(error).split())[:300] or type(error).__name__
+        problems.append(describe_problem(error, root))
     for _ in messages:
         pass
-    return mirror.sent if mirror else 0, problem
+    if mirror:
+        problems += mirror.refusals
+    return mirror.sent if mirror else 0, summary(problems)
 
 
 def _runs_dir(action: str, path: Path) -> Path:

@@ -33,7 +33,7 @@ def test_a_run_is_in_mlflow_when_the_command_exits(cli, monkeypatch):
     assert record["metrics"].items() <= run.data.metrics.items()
     expected = {"model": "knn", "model.k": "4", "data.fingerprint": record["data"]["fingerprint"]}
     assert expected.items() <= run.data.params.items()
-    assert artifacts(run) == {"config.yaml", "result.json", "predictions.csv"}
+    assert artifacts(run) == {file.name for file in Path(record["dir"]).glob("[!.]*")}
 
 
 def test_a_sweep_is_a_parent_with_children_named_for_what_varied(cli):
@@ -62,12 +62,12 @@ def test_sync_sends_what_is_missing_once_and_respects_deletions(cli):
     assert [child.data.tags["mlflow.parentRunId"] for child in children] == [parent.info.run_id] * 2
 
 
-def test_a_deleted_experiment_blocks_nothing(cli):
-    cli("k=1")
+def test_a_deleted_experiment_blocks_nothing_and_stays_deleted(cli):
+    mlcore.run("k=1")
     mlflow_client().delete_experiment(mlflow_runs()[0].info.experiment_id)
-    cli("k=2")
+    mlcore.run("k=2")
     cli("sync")
-    assert [run.data.params["model.k"] for run in mlflow_runs()] == ["1", "2"]
+    assert [run.data.params["model.k"] for run in mlflow_runs()] == ["2"]
 
 
 @pytest.mark.slow
@@ -84,7 +84,7 @@ def test_a_locked_database_costs_no_result(cli):
 def test_a_damaged_database_is_left_alone_and_can_be_rebuilt(cli):
     Path("runs").mkdir()
     Path("runs/mlflow.db").write_text("not a database" * 100)
-    assert "mlcore sync" in cli("k=2").stderr
+    assert "mlflow.db is damaged. Move it" in cli("k=2").stderr
     assert Path("runs/mlflow.db").read_text() == "not a database" * 100
     Path("runs/mlflow.db").unlink()
     assert "Sent 1 run;" in cli("sync").stdout
