@@ -29,9 +29,11 @@ class Provenance:
         versions = {**self._versions, **plugins}
         code = {"mlcore": self._digest("mlcore", False)}
         for c in used:
+            # A component made from a user's object has no source, and brings its own digest.
+            own = getattr(c.factory, "digest", None)
             # What our own code imports is among the versions.
             is_ours = c.provider in ("mlcore", _PACKAGES[0])
-            code[f"{c.kind}={c.name}"] = self._digest(c.package, not is_ours)
+            code[f"{c.kind}={c.name}"] = own or self._digest(c.package, not is_ours)
         for name in named_classes(config, self._registry):
             module, dot, _ = name.partition(".")
             if dot and module.isidentifier():

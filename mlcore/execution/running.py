@@ -115,9 +115,13 @@ def _outcomes(
         return
     options, registry = jobs[0].config, request.composer.registry
     pending = [
-        Result(job_id(identity, number), config=job.config, sweep=identity, varied=job.varied)
-        if sweep
-        else Result(identity, config=job.config)
+        Result(
+            job_id(identity, number) if sweep else identity,
+            config=job.config,
+            sweep=identity if sweep else None,
+            varied=job.varied,
+            notes=list(job.notes),
+        )
         for number, job in enumerate(jobs)
     ]
     finished = RunStore(Path(options["runs_dir"])).finished_by_key() if options["resume"] else {}

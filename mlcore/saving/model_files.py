@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ def save_model(pipeline: FittedPipeline, folder: Path) -> None:
     """Write the pipeline into a run's folder."""
     import skops.io
 
-    pipeline = replace(pipeline, schema=pipeline.schema.without_texts())
+    pipeline = pipeline.with_schema(pipeline.schema.without_texts())
     try:
         steps = skops.io.dumps(dict(vars(pipeline)))
         # Better to learn now than on the day that the model is needed.
