@@ -25,6 +25,7 @@ class TableEncoder:
     A number, or a date's elapsed days, stays as it is, with the training median for a gap. Any
     column with gaps in the training rows gets an indicator of them. With `keeps_codes`, gaps and
     up to `max_categories` category codes pass through, for a model that reads them itself.
+    `whole_dates` chooses `CalendarParts` over `CalendarWaves`.
     """
 
     def __init__(
@@ -33,11 +34,13 @@ class TableEncoder:
         keeps_codes: bool = False,
         max_categories: int | None = None,
         whole_dates: bool = False,
+        fills_gaps: bool = True,
     ) -> None:
         self.schema = schema
         self.keeps_codes = keeps_codes
         self.max_categories = max_categories
         self.whole_dates = whole_dates
+        self.fills_gaps = fills_gaps and not keeps_codes
 
     def fit(self, X: Array, y: Array | None = None) -> Self:
         self._fit(X, y)
@@ -84,7 +87,7 @@ class TableEncoder:
                     "take=, or fewer columns with drop=."
                 )
         self.numbers_, self.gaps_, self.width_ = _pairs(numbers), _pairs(gaps), len(columns)
-        self.fill_ = None if self.keeps_codes else _medians(X[:, self.numbers_[0]])
+        self.fill_ = _medians(X[:, self.numbers_[0]]) if self.fills_gaps else None
         names, origins = zip(*columns, strict=True)
         coded = {name: known for name, known in schema.categories.items() if name in names}
         self.schema_ = replace(

@@ -28,12 +28,22 @@ def units_of(step: Any) -> tuple[bool, bool | None]:
 
     A step tells the second in `mixed_units`. None means that its output is as its input was.
     """
-    library, package, *_ = (*type(step).__module__.split("."), "")
-    if library != "sklearn":
+    package = _scikit_learn_package(step)
+    if package is None:
         return False, getattr(step, "mixed_units", None)
     if package in _SET_SCALE:
         return False, _DO_NOT_SET_SCALE.get(type(step).__name__, False)
     return package in _NEED_SCALE, None
+
+
+def imputes(step: Any) -> bool:
+    """Whether a step is there to fill gaps, so that encoding must leave them."""
+    return _scikit_learn_package(step) == "impute"
+
+
+def _scikit_learn_package(step: Any) -> str | None:
+    library, _, module = type(step).__module__.partition(".")
+    return module.partition(".")[0] if library == "sklearn" else None
 
 
 def output_schema(step: Any, schema: Schema, width: int) -> Schema:

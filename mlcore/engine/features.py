@@ -8,12 +8,13 @@ from typing import Any, Self
 import numpy as np
 
 from mlcore.components.context import Context
+from mlcore.components.declaration import Traits
 from mlcore.components.protocols import is_stateless, reads_categories
 from mlcore.components.registry import Registry
 from mlcore.dataset import Array, Dataset, Schema, read_only
 from mlcore.encoding import TableEncoder
 from mlcore.encoding.categories import MANY_CATEGORIES
-from mlcore.encoding.steps import Steps, output_schema, units_of
+from mlcore.encoding.steps import Steps, imputes, output_schema, units_of
 from mlcore.engine.model_calls import describe
 from mlcore.storage.records import Config, Section
 
@@ -105,8 +106,11 @@ class FeaturePlan:
             return None
         if not (is_direct and reads_categories(model)):
             whole_dates = is_direct and getattr(model, "reads_calendar", False)
-            is_needed = self.has_gaps or schema.categories or schema.dates
-            return {"whole_dates": bool(whole_dates and schema.dates)} if is_needed else None
+            options = {
+                "whole_dates": bool(whole_dates and schema.dates),
+                "fills_gaps": not imputes(self._steps[0].built),
+            }
+            return options if self.has_gaps or schema.categories or schema.dates else None
         most = getattr(model, "max_categories", None)
         widest = max(map(len, schema.categories.values()), default=0)
         if schema.dates or schema.texts or (most and widest > min(most, MANY_CATEGORIES)):
@@ -135,7 +139,7 @@ class FeaturePlan:
         built = [self.context.build_resolved("features", name) for name in names[:1]]
         return [_Step(config, step, is_added=True) for step, config in built]
 
-    def _traits(self, step: _Step) -> Any:
+    def _traits(self, step: _Step) -> Traits:
         return self.context.registry.get("features", step.config["name"]).traits
 
     @property

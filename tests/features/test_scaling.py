@@ -8,7 +8,7 @@ from sklearn.feature_selection import SelectKBest
 from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, StandardScaler
+from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, RobustScaler, StandardScaler
 
 import mlcore
 from mlcore.components.context import Context
@@ -30,6 +30,11 @@ def plan_for(data, features):
         (["features=pca"], [StandardScaler(), PCA(0.95)]),
         (["features=chain", "steps=[raw,pca]"], [PCA(0.95)]),
         (["features=chain", "steps=[minmax,pca]"], [MinMaxScaler(), PCA(0.95)]),
+        (["features=sklearn", "estimator=RobustScaler"], [RobustScaler()]),
+        (
+            ["features=sklearn", "estimator=PCA", "params.n_components=2"],
+            [StandardScaler(), PCA(2)],
+        ),
         (["features=kbest", "n_columns=4"], [SelectKBest(k=4), StandardScaler()]),
         (["features=polynomial"], [PolynomialFeatures(include_bias=False), StandardScaler()]),
     ],
@@ -78,3 +83,14 @@ def test_indicators_stay_0_or_1_and_origins_lead_back_to_the_users_units(feature
     assert frame["price"].abs().max() < 4
     assert (price.column, price.role) == ("price", "value")
     np.testing.assert_allclose(frame["price"] * price.scale + price.shift, X[:, 0])
+
+
+def test_an_imputer_gets_the_gaps_to_fill():
+    data = mlcore.make_dataset([1, 2, 9, np.nan], [0, 1, 0, 1])
+    plan = plan_for(data, {"name": "sklearn", "estimator": "SimpleImputer"})
+    assert plan.fit(data.X, data.y)[1][-1].tolist() == [4, 1]
+
+
+def test_a_class_that_does_not_transform_is_refused():
+    with pytest.raises(mlcore.InputError, match=r"features\.estimator=GaussianNB is not"):
+        run("features=sklearn", "estimator=GaussianNB")
