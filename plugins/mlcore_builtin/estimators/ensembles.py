@@ -27,6 +27,8 @@ def _fit_largest(X: Any, y: Any, variants: Sequence[Any], size: str, trees: str)
 
 
 class _Forest(BaseEstimator):
+    reads_calendar = True
+
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         work = getattr(X, "size", 0) * self.n_estimators * _MULTIPLICATIONS_A_CELL
         with (

@@ -5,7 +5,6 @@ from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 import mlcore
-from mlcore_builtin.estimators._fitting import refit_doubtful
 from mlcore_builtin.estimators.linear.design import Design
 
 # Dividing by one minus a leverage magnifies rounding; closer to 1 than this, refit instead.
@@ -54,13 +53,16 @@ class LeastSquares(RegressorMixin, BaseEstimator):
     ) -> tuple[mlcore.Array, float]:
         return Design.factor(X, self.fit_intercept).standard_errors(y, contrasts)
 
-    def leave_one_out(self, X: Any, y: Any) -> mlcore.Array | None:
+    def predict_left_out(
+        self, left_out: mlcore.LeftOut, variants: Sequence[Self]
+    ) -> tuple[list[mlcore.Array], mlcore.Array] | None:
         """A row's error when left out is its residual over one minus its leverage."""
-        model = clone(self)
-        X, y = validate_data(model, X, y, y_numeric=True)
-        design, residuals = model._fit(X, y)
-        slack = 1 - np.einsum("ij,ij->i", design.basis, design.basis) - self.fit_intercept / len(y)
+        if left_out.scale is not None and not self.fit_intercept:
+            return None
+        y, rows = left_out.y, left_out.rows
+        design, residuals = clone(self)._fit(left_out.X, y)
+        basis = design.basis[rows]
+        slack = 1 - np.einsum("ij,ij->i", basis, basis) - self.fit_intercept / len(y)
         # Leaving a row out shrinks a singular value by at most the root of its slack.
         doubtful = slack < max(LEAST_SLACK, (4 / design.clearance) ** 2)
-        predictions = y - residuals / np.where(doubtful, 1, slack)
-        return refit_doubtful(self, X, y, predictions, doubtful)
+        return [y[rows] - residuals[rows] / np.where(doubtful, 1, slack)] * len(variants), doubtful

@@ -17,7 +17,7 @@ def tree(
 
     from mlcore_builtin.estimators.installed import build_with_params
 
-    return build_with_params(
+    model = build_with_params(
         DecisionTreeRegressor if context.schema.task == "regression" else DecisionTreeClassifier,
         params,
         context,
@@ -25,3 +25,5 @@ def tree(
         min_samples_leaf=min_samples_leaf,
         class_weight=class_weight,
     )
+    model.reads_calendar = True
+    return model

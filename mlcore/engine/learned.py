@@ -1,0 +1,28 @@
+"""What fitted models learned: their own description, and what their attributes tell."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mlcore.components.protocols import DescribesItself
+from mlcore.dataset import Array, Schema
+from mlcore.engine.effects import Effects
+from mlcore.engine.tree_top import describe_trees
+from mlcore.storage.result import plain_json
+
+
+def describe_models(
+    models: Sequence[Any], X: Array, y: Array, schema: Schema
+) -> list[dict[str, Any]]:
+    """`X`, `y` and `schema` are what the models were fitted on."""
+    effects = Effects(X, y, schema)
+    described = []
+    for model in models:
+        if hasattr(model, "coef_") and hasattr(model, "intercept_"):
+            learned = {"coef": model.coef_, "intercept": model.intercept_}
+            learned |= effects.describe(model)
+        else:
+            learned = describe_trees(model, y, schema)
+        if isinstance(model, DescribesItself):
+            learned |= model.describe()
+        described.append(plain_json(learned))
+    return described
