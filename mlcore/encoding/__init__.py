@@ -62,7 +62,7 @@ class TableEncoder:
         schema = self.schema
         # An image stays an image, so its gaps are only filled.
         marks_gaps = not (self.keeps_codes or schema.image_shape)
-        is_marked = np.isnan(X).any(axis=0) & marks_gaps
+        is_marked = np.asarray(np.isnan(X).any(axis=0)) & marks_gaps
         # Each of these three holds a position in the input, and where it goes in the output.
         numbers, gaps = [], []
         self.encoders_: list[tuple[int, int, ColumnEncoder]] = []
@@ -89,14 +89,9 @@ class TableEncoder:
         self.numbers_, self.gaps_, self.width_ = _pairs(numbers), _pairs(gaps), len(columns)
         self.fill_ = _medians(X[:, self.numbers_[0]]) if self.fills_gaps else None
         names, origins = zip(*columns, strict=True)
-        coded = {name: known for name, known in schema.categories.items() if name in names}
+        coded = {name: schema.categories[name] for name in names if name in schema.categories}
         self.schema_ = replace(
-            schema.without_texts(),
-            columns=names,
-            origins=origins,
-            categories=coded,
-            dates=(),
-            texts=(),
+            schema, columns=names, origins=origins, categories=coded, dates=(), texts=()
         )
         return blocks
 

@@ -81,7 +81,7 @@ class TargetMeans:
         if classes:
             counts = np.bincount(y)
             # Each class but one tells something new.
-            kept = most_frequent(counts, min(_MOST_CLASSES, max(1, np.count_nonzero(counts) - 1)))
+            kept = most_frequent(counts, min(_MOST_CLASSES, max(1, len(np.unique(y)) - 1)))
             targets, self.suffixes = targets == kept, [f"share of {classes[c]}" for c in kept]
         spread = targets.std(axis=0)
         self._targets = (targets - targets.mean(axis=0)) / np.where(spread > 0, spread, 1)
