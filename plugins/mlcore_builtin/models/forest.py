@@ -4,7 +4,8 @@ import mlcore
 from mlcore_builtin.models._shared import ClassWeight, MaxDepth, MinSamplesLeaf, Params
 
 
-@mlcore.traits(thread_safe=True, most_rows=100_000)
+# Not declared thread-safe: its trees share the cores more evenly than a few folds would.
+@mlcore.traits(most_rows=100_000)
 def forest(
     context: mlcore.Context,
     n_estimators: Annotated[
