@@ -1,6 +1,7 @@
-"""Arguments from Python, where the dataset may be arrays or a DataFrame."""
+"""Arguments from Python, which may hold the data itself and scikit-learn objects."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, count
 from typing import Any
 
 from mlcore.components.registry import Registry
@@ -9,8 +10,6 @@ from mlcore.data.in_memory import IN_MEMORY, register_data
 from mlcore.errors import InputError
 from mlcore.parameters.parameter import KINDS
 from mlcore.parameters.spelling import flatten
-
-_OWN_OBJECT = "Give its parameters as keywords; `mlcore plugins` lists the names, or add your own."
 
 
 def python_arguments(
@@ -22,7 +21,9 @@ def python_arguments(
             raise InputError(
                 "Overrides are text such as 'k=4'. Pass arrays or a DataFrame as data=."
             )
-    arguments = [*map(Override.parse, texts), *_keyword_overrides(values)]
+    given = [*map(Override.parse, texts), *_keyword_overrides(values)]
+    keys = [override.key.removeprefix("tune.") for override in given]
+    arguments = [_by_name(o, keys, data, registry) if o.key in KINDS else o for o in given]
     if data is None:
         return [*arguments]
     if any(override.key == "dataset" for override in arguments):
@@ -36,14 +37,29 @@ def _keyword_overrides(values: Mapping[str, Any]) -> Iterator[Override]:
     for key, value in values.items():
         if key in ("tune", "select") and isinstance(value, Mapping):
             yield from (Override.of(*item) for item in flatten(value, f"{key}.").items())
-            continue
-        override = Override.of(key, value)
-        if key in KINDS and not _is_names(override.value):
-            instead = "Pass arrays or a DataFrame as data=." if key == "dataset" else _OWN_OBJECT
-            raise InputError(f"{key}= takes a name. {instead}")
-        yield override
+        else:
+            yield Override.of(key, value)
 
 
-def _is_names(value: Any) -> bool:
-    items = value if isinstance(value, list | tuple) else [value]
-    return all(isinstance(item, str) for item in items)
+def _by_name(override: Override, keys: Sequence[str], data: Any, registry: Registry) -> Override:
+    """Register each object among the choices as a component, and put its name in its place."""
+    kind, value = override.key, override.value
+    choices = list(value) if isinstance(value, list | tuple) else [value]
+    if all(isinstance(choice, str) for choice in choices):
+        return override
+    if kind == "dataset":
+        raise InputError("dataset= takes a name. Pass arrays or a DataFrame as data=.")
+    from mlcore.config.objects import as_component, object_name
+
+    mentioned = [key.removeprefix(f"{kind}.") for key in keys]
+    for position, choice in enumerate(choices):
+        if not isinstance(choice, str):
+            choices[position] = name = _free_name(object_name(choice), kind, registry)
+            registry.add(as_component(kind, name, choice, mentioned, data))
+    return Override.of(kind, choices)
+
+
+def _free_name(name: str, kind: str, registry: Registry) -> str:
+    taken = {component.name for component in registry.components(kind)}
+    numbered = (f"{name}-{number}" for number in count(2))
+    return next(free for free in chain([name], numbered) if free not in taken)

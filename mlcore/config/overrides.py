@@ -62,13 +62,13 @@ class Override:
     def __str__(self) -> str:
         if self.key.startswith("~") and not self.value:
             return self.key
-        return f"{self.key}={spell(_plain(self.value))}"
+        return f"{self.key}={spell(plain(self.value))}"
 
     def typed(self, annotation: Any) -> str:
         """As a sweep's command line has it, where several values have no brackets."""
         if self.is_text or self.is_tuned or not self._holds_several(annotation):
             return str(self)
-        return f"{self.key}={spell(_plain(self.value))[1:-1]}"
+        return f"{self.key}={spell(plain(self.value))[1:-1]}"
 
     @property
     def is_tuned(self) -> bool:
@@ -100,9 +100,9 @@ class Override:
             texts = self._choices(annotation, sweeping)
             values = (read_value(self.key, text, annotation) for text in texts)
         elif sweeping and self._holds_several(annotation):
-            values = (_plain(value) for value in self.value)
+            values = (plain(value) for value in self.value)
         else:
-            return [_plain(self.value)]
+            return [plain(self.value)]
         found = list(islice(values, MOST_JOBS + 1))
         if not found:
             raise InputError(f"{self} gives no values.")
@@ -250,12 +250,12 @@ def _split(text: str) -> list[str]:
     return [piece.strip() for piece in pieces]
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """A Python value in the types that a stored config can hold."""
     if isinstance(value, np.generic | np.ndarray):
         return value.tolist()
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: plain(item) for key, item in value.items()}
     if isinstance(value, Sequence) and not isinstance(value, str):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     return os.fspath(value) if isinstance(value, os.PathLike) else value
