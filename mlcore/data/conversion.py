@@ -27,7 +27,10 @@ def to_dataset(
             "Data is an (X, y) pair, a DataFrame, a Bunch or an mlcore.Dataset, "
             f"not {type(data).__name__}. For a file, choose a dataset= that takes a path=."
         )
-    misplaced = [*options, *["target"] * (target is not None)]
+    # An empty list asks for nothing, which arrays can give.
+    misplaced = [key for key, value in options.items() if value != []]
+    if target is not None:
+        misplaced.append("target")
     if isinstance(data, Dataset) and task:
         misplaced.append("task")
     if misplaced:

@@ -14,10 +14,13 @@ IN_MEMORY = "memory"
 
 
 def register_data(data: Any, registry: Registry) -> None:
-    def memory(columns: ColumnOptions, missing: Sequence[str] | None = None) -> Dataset:
+    def memory(
+        columns: ColumnOptions, missing: Sequence[str] | None = None, day_first: bool | None = None
+    ) -> Dataset:
         """The data passed from Python; the parameters mean what they do for a file."""
-        options = {**vars(columns), "missing": missing}
-        given = {k: v for k, v in options.items() if v is not None and v is not False}
+        options = {**vars(columns), "missing": missing, "day_first": day_first}
+        options["deduplicate"] = columns.deduplicate or None
+        given = {key: value for key, value in options.items() if value is not None}
         return to_dataset(data, **given)
 
     registry.add(Component("dataset", IN_MEMORY, memory))

@@ -1,6 +1,7 @@
 """Put a table's inputs and target together as a `Dataset`."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,13 +9,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlcore.dataset import Array, Dataset, Task, make_dataset
+from mlcore.dataset import Array, Dataset, LabelType, Task, as_datetimes, make_dataset
 from mlcore.errors import InputError, listing
+from mlcore.tables.columns import is_id_name
+from mlcore.tables.dates import holds_dates, read_dates
 from mlcore.tables.decisions import describe, near_duplicate_spellings
 from mlcore.tables.files import read_table
-from mlcore.tables.inputs import Inputs, choose_inputs
+from mlcore.tables.inputs import COUNTER, Inputs, choose_inputs, is_decided
 from mlcore.tables.limits import check_cells
-from mlcore.tables.matching import TableSchema, match_columns, read_inputs, read_like, stack
+from mlcore.tables.matching import (
+    TableSchema,
+    doubtful_percentages,
+    match_columns,
+    read_inputs,
+    read_like,
+    stack,
+)
 from mlcore.tables.options import ColumnOptions, FileOptions
 from mlcore.tables.source import Expected
 from mlcore.tables.table import (
@@ -25,7 +35,15 @@ from mlcore.tables.table import (
     without_blank_rows,
     without_unnamed_blanks,
 )
-from mlcore.tables.target import default_target, find_task, join_targets, read_target, refuse_totals
+from mlcore.tables.target import (
+    default_target,
+    find_task,
+    join_targets,
+    label_type,
+    read_target,
+    refuse_totals,
+    target_unit,
+)
 
 
 def file_dataset(
@@ -45,6 +63,7 @@ def file_dataset(
         wanted = [
             *(targets if options.target is None else [options.target]),
             *(options.categorical or ()),
+            *(options.text or ()),
         ]
         return {name for column in wanted if (name := find_column(names, column))}
 
@@ -55,7 +74,7 @@ def file_dataset(
     if test_path:
         test = without_blank_rows(read_like(test_path, replace(file, missing=None), schema))
         parts.append(match_columns(test, schema, [*schema.columns, schema.target]))
-    return _assemble(parts, inputs, schema, options.deduplicate)
+    return _assemble(parts, inputs, schema, options)
 
 
 def frame_dataset(
@@ -63,19 +82,30 @@ def frame_dataset(
     target: Any = None,
     task: Task | None = None,
     missing: Sequence[str] | None = None,
+    day_first: bool | None = None,
     **overrides: Any,
 ) -> Dataset:
     """Decide a DataFrame's columns as for a file.
 
     `target` is a name, a position or the values, and `overrides` are fields of `ColumnOptions`.
     """
-    table = frame_table(frame, "The DataFrame")
-    if target is not None and np.ndim(target) > 0:
+    table = replace(frame_table(frame, "The DataFrame"), day_first=day_first)
+    values = target if np.ndim(target) > 0 else None
+    if values is not None:
         table, target = _with_target(table, frame, target)
     elif target is not None and target in frame.columns:
         target = list(table.columns)[list(frame.columns).index(target)]
     table, options = _with_gap_words(table, missing), ColumnOptions(target, task, **overrides)
-    return _assemble([table], *_type_columns(table, options), options.deduplicate)
+    data = _assemble([table], *_type_columns(table, options), options)
+    if values is None:
+        values = frame.iloc[:, list(table.columns).index(data.schema.target)]
+    return replace(data, schema=replace(data.schema, label_type=_label_type(values)))
+
+
+def _label_type(values: Any) -> LabelType:
+    kinds: dict[str, LabelType] = {"integer": "int", "floating": "float", "boolean": "bool"}
+    labels = pd.DataFrame(values).iloc[:, 0].dropna().drop_duplicates().tolist()
+    return kinds.get(pd.api.types.infer_dtype(labels), "text")
 
 
 def _with_gap_words(table: Table, words: Sequence[str] | None) -> Table:
@@ -120,11 +150,19 @@ def _type_columns(table: Table, options: ColumnOptions) -> tuple[Inputs, TableSc
         target = table.find(options.target, "target")
     inputs = choose_inputs(table, target, options)
     is_categorical = target in {table.find(n, "categorical") for n in options.categorical or ()}
+    task = options.task or ("classification" if is_categorical else find_task(table, target))
+    units = dict(inputs.units)
+    if task == "regression" and (unit := target_unit(table, target)):
+        units[target] = unit
     return inputs, TableSchema(
-        task=options.task or ("classification" if is_categorical else find_task(table, target)),
+        task=task,
         columns=tuple(inputs.values),
         target=target,
         categories={name: tuple(known) for name, known in inputs.categories.items()},
+        dates=tuple(inputs.dates),
+        texts=tuple(inputs.texts),
+        day_first=inputs.dates,
+        units=units,
         image_shape=_image_shape(options.image_shape, inputs),
         layout=tuple(table.columns),
         has_header=table.has_header,
@@ -138,21 +176,23 @@ def _image_shape(shape: Sequence[int] | None, inputs: Inputs) -> tuple[int, int]
         return None
     if len(shape) != 2:
         raise InputError(f"image_shape={list(shape)} must be a height and a width: [28,28].")
-    if inputs.categories:
-        names = listing(inputs.categories)
+    if names := listing([*inputs.categories, *inputs.dates]):
         raise InputError(f"With image_shape, inputs must be pixels. Give drop= for: {names}.")
     return shape[0], shape[1]
 
 
 def _assemble(
-    parts: Sequence[Table], inputs: Inputs, schema: TableSchema, deduplicate: bool
+    parts: Sequence[Table], inputs: Inputs, schema: TableSchema, options: ColumnOptions
 ) -> Dataset:
     X, categories = stack(list(inputs.values.values()), schema), inputs.categories
     image_scale = 256 if schema.image_shape and X.dtype == np.uint8 else None
+    notes = list(inputs.notes)
     for test in parts[1:]:
+        notes += doubtful_percentages(test, schema)
         columns, categories = read_inputs(test, schema)
         X = np.concatenate([X, stack(columns, schema)])
-    targets = [read_target(part, schema.target, schema.task) for part in parts]
+    unit = schema.unit(schema.target) or ""
+    targets = [read_target(part, schema.target, schema.task, unit) for part in parts]
     for part, values in zip(parts, targets, strict=True):
         if values.isna().all():
             raise InputError(f"{part.source} has no values in the target {schema.target}.")
@@ -163,7 +203,7 @@ def _assemble(
     unlabelled = len(X) - len(rows)
     if unlabelled:
         X = X[rows]
-    if deduplicate:
+    if options.deduplicate:
         is_first = ~pd.DataFrame(X).assign(y=y).duplicated().to_numpy()
         X, y, rows = X[is_first], y[is_first], rows[is_first]
     if (y == y[0]).all():
@@ -171,6 +211,7 @@ def _assemble(
             f"The target {schema.target} is {y[0]} in every row of {parts[0].source}, so there is "
             "nothing to learn. Choose another column with target=."
         )
+    unused = [name for name in inputs.left_out if all(name in part.columns for part in parts)]
     data = make_dataset(
         X,
         y,
@@ -178,25 +219,31 @@ def _assemble(
         columns=schema.columns,
         target=schema.target,
         categories=categories,
+        dates=schema.dates,
+        texts=schema.texts,
         image_shape=schema.image_shape,
         image_scale=image_scale,
         mixed_units=schema.image_shape is None,
         is_test=rows >= len(parts[0]),
         rows=rows,
-        unused={
-            name: _unused(parts, name)[rows] for name in inputs.left_out if _in_all(parts, name)
-        },
+        unused={name: _unused(parts, name, options)[rows] for name in unused},
+        ids=[name for name in unused if is_id_name(name) or inputs.left_out[name] == COUNTER],
     )
-    data = replace(data, schema=replace(schema, **vars(data.schema)))
-    decisions = describe(parts, data, inputs.left_out, unlabelled)
-    return replace(data, decisions=decisions, notes=near_duplicate_spellings(data.schema))
+    fields = vars(data.schema) | {"label_type": label_type(data.schema.classes)}
+    data = replace(data, schema=replace(schema, **fields))
+    notes += near_duplicate_spellings(data.schema)
+    return replace(data, decisions=describe(parts, data, inputs, unlabelled), notes=tuple(notes))
 
 
-def _in_all(parts: Sequence[Table], name: str) -> bool:
-    return all(name in part.columns for part in parts)
-
-
-def _unused(parts: Sequence[Table], name: str) -> Array:
+def _unused(parts: Sequence[Table], name: str, options: ColumnOptions) -> Array:
+    """A column that is no input, as dates, numbers or text: it can still order or group rows."""
+    first = parts[0]
+    is_named = name in {first.find(column, "dates") for column in options.dates or ()}
+    if is_named or (is_decided(options.dates) and holds_dates(first, name)):
+        # Dropping a column is a way past its faults, so it then stays text.
+        with nullcontext() if is_named else suppress(InputError):
+            order = read_dates(first, name).day_first
+            return as_datetimes(np.concatenate([read_dates(p, name, order).days for p in parts]))
     columns = [part.columns[name] for part in parts]
     if all(map(is_numeric, columns)):
         return np.concatenate(columns)

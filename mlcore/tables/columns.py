@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from mlcore.dataset import Array
 from mlcore.labels import as_number
-from mlcore.parameters.spelling import spell
+from mlcore.parameters.spelling import shell_argument
 from mlcore.tables.numbers import ANY_NUMBER, guess_decimal, parse_numbers
 from mlcore.tables.table import Table, is_numeric
 
@@ -18,7 +18,12 @@ _ID_NAME = re.compile(
     r"|.*[a-z0-9](Id|ID)"
 )
 _ID_NAME_IF_DISTINCT = re.compile(r"(?i).*id|index|x0|no\.?|nr\.?|#|.*code[\W_]number")
+_NAMES_SOMETHING = re.compile(r"(?i)(.*[\W_])?(full|first|last|sur|user|file)?(names?|address)")
+# Chinese and Japanese have no spaces, and about two characters a word.
+_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
 _FEWEST_TO_JUDGE = 5
+_TEXT_SAMPLE = 200
+_MOST_FIXED_ANSWERS = 40
 _DECIMAL_SAMPLE = 2_000
 
 
@@ -44,7 +49,7 @@ def holds_numbers(table: Table, name: str) -> bool:
 
 
 def read_numbers(table: Table, name: str, otherwise: str = "") -> Array:
-    """A column's numbers, with NaN for gaps. `otherwise` tells how to read it as text instead."""
+    """A column's numbers, with NaN for gaps. `otherwise` is the option that reads it as text."""
     column, gap_words = table.columns[name], table.gap_words(name, among_numbers=True)
     values: Array = (
         column.to_numpy() if is_numeric(column) else _parsed(table, name, gap_words, otherwise)
@@ -55,7 +60,7 @@ def read_numbers(table: Table, name: str, otherwise: str = "") -> Array:
         values = np.where(np.isin(values, codes), np.nan, values)
     if values.dtype.kind == "f" and np.isinf(values).any():
         row = int(np.isinf(values).argmax())
-        fix = f"missing={spell([str(values[row])])}"
+        fix = shell_argument("missing", [str(values[row])])
         raise table.cell_error(name, row, f"is infinite. Correct it, or make it a gap with {fix}.")
     return values
 
@@ -87,12 +92,14 @@ def _parsed(table: Table, name: str, gap_words: Sequence[str], otherwise: str) -
     if is_stray.any():
         word = cells[is_stray].iloc[0]
         words = [*(table.missing or ()), word[:60]]
+        fix = shell_argument(otherwise, "classification" if otherwise == "task" else name)
         problem = (
             f"is unlike the column's other numbers, in unit or in decimal mark ({decimal or '.'}). "
             "Correct it, or give decimal=."
             if ANY_NUMBER.fullmatch(word) and any(map(str.isdigit, word))
-            else f"is not a number. Correct it, or make it a gap with missing={spell(words)}"
-            f"{otherwise and ', or '}{otherwise}."
+            else "is not a number. Correct it, or make it a gap with "
+            + shell_argument("missing", words)
+            + (f", or read the column as text with {fix}." if otherwise else ".")
         )
         refuse_any(is_stray, problem)
     if decimal is None:
@@ -121,6 +128,14 @@ def read_categories(table: Table, name: str, known: Sequence[str] = ()) -> tuple
     return np.array([codes.get(cell, np.nan) for cell in cells], float)[positions], categories
 
 
+def read_texts(table: Table, name: str, known: Sequence[str] = ()) -> tuple[Array, list[str]]:
+    """As `read_categories` for free text, which is never respelled."""
+    cells = table.text(name)
+    cells = cells.mask(cells.isin(table.gap_words(name, among_numbers=False)))
+    codes, texts = pd.factorize(cells, sort=True)
+    return np.where(codes < 0, np.nan, codes + len(known)), [*known, *texts]
+
+
 def _value(cell: str) -> str | float:
     if cell.lower() in ("true", "false"):
         return cell.lower()
@@ -143,6 +158,20 @@ def is_row_counter(table: Table, name: str, values: Array) -> bool:
         is_dense = name != "x0" or np.ptp(values) < 2 * len(values)
         return bool(is_dense and (values % 1 == 0).all() and len(np.unique(values)) == len(values))
     return False
+
+
+def is_free_text(name: str, codes: Array, categories: Sequence[str]) -> bool:
+    """Whether the cells are sentences, rather than names, codes or a few fixed answers."""
+    is_distinct = is_mostly_distinct(codes, categories)
+    if _NAMES_SOMETHING.fullmatch(name) or not (
+        is_distinct or len(categories) > _MOST_FIXED_ANSWERS
+    ):
+        return False
+    sample = categories[:: len(categories) // _TEXT_SAMPLE + 1]
+    words = [word for cell in sample for word in _WORD.findall(cell) if word[0].isalpha()]
+    # Names of people and places are short, and their words have capitals.
+    is_prose = 2 * sum(word[0].isupper() for word in words) < len(words)
+    return len(words) >= (3 if is_distinct and is_prose else 7) * len(sample)
 
 
 def is_mostly_distinct(codes: Array, categories: Sequence[str]) -> bool:

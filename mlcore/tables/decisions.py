@@ -1,53 +1,91 @@
-"""The few lines that tell how a table was read, each naming the option that overrides it."""
+"""The few lines that tell how a table was read, and a last one on how to change that."""
 
-from collections.abc import Mapping, Sequence
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 import numpy as np
 
-from mlcore.dataset import Dataset, Schema
+from mlcore.dataset import Dataset, Schema, as_datetimes
 from mlcore.errors import listing
-from mlcore.tables.table import Table
+
+if TYPE_CHECKING:
+    from mlcore.tables.inputs import Inputs
+    from mlcore.tables.table import Table
 
 _MOST_NAMES = 12
+_ADVICE = "To change this: "
+# Runs of the first stored format have these at the ends of their lines.
+_HINTS = re.compile(r" \(\w+=(, \w+=)*\)$")
 
 
 def describe(
-    parts: Sequence[Table], data: Dataset, left_out: Mapping[str, str], unlabelled: int
+    parts: Sequence[Table], data: Dataset, inputs: Inputs, unlabelled: int
 ) -> tuple[str, ...]:
     schema = data.schema
-    lines = [
-        f"{part.source}: {len(part):,} rows, {len(part.columns):,} columns"
-        + f" ({' '.join(part.reading)})" * bool(part.reading)
-        for part in parts
-    ]
+    lines = []
+    for part in parts:
+        reading = f" ({' '.join(part.reading)})" if part.reading else ""
+        lines.append(f"{part.source}: {len(part):,} rows, {len(part.columns):,} columns{reading}")
     held = f"{len(schema.classes):,} classes" if schema.classes else "numbers"
-    lines.append(f"Target: {schema.target}, {held} (target=, task=)")
+    lines.append(f"Target: {schema.target}, {held}")
     if schema.image_shape:
-        lines.append("Pixels: {} x {} (image_shape=)".format(*schema.image_shape))
-    elif numbers := [name for name in schema.columns if name not in schema.categories]:
-        lines.append(f"Numbers: {listing(numbers, _MOST_NAMES)} (categorical=, drop=)")
-    if schema.categories:
-        lines.append(f"Categories: {listing(schema.categories, _MOST_NAMES)}")
-    if left_out:
-        reasons = [f"{name} is {reason}" for name, reason in left_out.items()]
-        is_guess = set(left_out.values()) != {"dropped"}
-        lines.append(f"Left out: {listing(reasons)}{' (keep=)' * is_guess}")
+        lines.append("Pixels: {} x {}".format(*schema.image_shape))
+    else:
+        titles = {"number": "Numbers", "category": "Categories", "date": "Dates", "text": "Text"}
+        for kind, title in titles.items():
+            if names := [name for name in schema.columns if schema.kind(name) == kind]:
+                shown = (_with_detail(name, inputs) for name in names)
+                lines.append(f"{title}: {listing(shown, _MOST_NAMES)}")
+    if inputs.left_out:
+        reasons = [f"{name} is {reason}" for name, reason in inputs.left_out.items()]
+        lines.append(f"Left out: {listing(reasons, _MOST_NAMES)}")
     if data.has_gaps:
         counts = zip(schema.columns, np.isnan(data.X).sum(axis=0), strict=True)
         gaps = [f"{count:,} in {name}" for name, count in counts if count]
-        lines.append(f"Gaps, filled from training rows: {listing(gaps, _MOST_NAMES)} (missing=)")
+        lines.append(f"Gaps, filled from training rows: {listing(gaps, _MOST_NAMES)}")
     if unlabelled:
-        lines.append(f"Rows left out for having no target: {unlabelled:,} (missing=)")
+        lines.append(f"Rows left out for having no target: {unlabelled:,}")
     if copies := sum(map(len, parts)) - unlabelled - len(data):
-        lines.append(f"Rows left out as duplicates: {copies:,} (deduplicate=)")
-    return tuple(lines)
+        lines.append(f"Rows left out as duplicates: {copies:,}")
+    return (*lines, _advice(inputs, schema))
+
+
+def without_advice(lines: Iterable[str]) -> list[str]:
+    """The decisions alone, for a page, whose reader types no options."""
+    return [_HINTS.sub("", line) for line in lines if not line.startswith(_ADVICE)]
+
+
+def _with_detail(name: str, inputs: Inputs) -> str:
+    if name in inputs.units:
+        return f"{name} (in {inputs.units[name]})"
+    if name not in inputs.dates or np.isnan(days := inputs.values[name]).all():
+        return name
+    first, last = as_datetimes(np.array([np.nanmin(days), np.nanmax(days)])).astype("M8[D]")
+    order = {True: ", day first", False: ", month first", None: ""}[inputs.dates[name]]
+    return f"{name} ({first} to {last}{order})"
+
+
+def _advice(inputs: Inputs, schema: Schema) -> str:
+    options = ["target=NAME predicts another column", "drop=NAME leaves one out"]
+    if inputs.left_out:
+        options.append("keep=NAME uses one that was left out")
+    if not schema.image_shape:
+        options.append("categorical=NAME, dates=NAME or text=NAME sets its kind")
+    if not schema.classes or all(label.isdecimal() for label in schema.classes):
+        other = "regression" if schema.classes else "classification"
+        options.append(f"task={other} predicts {'numbers' if schema.classes else 'classes'}")
+    return f"{_ADVICE}{'; '.join(options)}."
 
 
 def near_duplicate_spellings(schema: Schema) -> tuple[str, ...]:
     """Notes on values such as Male and male, which stay apart but are probably one."""
     notes = []
-    for name, values in {schema.target: schema.classes, **schema.categories}.items():
+    columns = {schema.target: schema.classes, **schema.without_texts().categories}
+    for name, values in columns.items():
         first: dict[str, str] = {}
         # Single letters often differ by case on purpose.
         for value in (value for value in values if len(value) > 1):

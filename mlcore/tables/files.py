@@ -5,9 +5,10 @@ import lzma
 import zipfile
 import zlib
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 
-from mlcore.errors import InputError, suggest
+from mlcore.errors import InputError
 from mlcore.tables import structured
 from mlcore.tables.delimited import read_delimited
 from mlcore.tables.options import FileOptions
@@ -39,13 +40,14 @@ def read_table(path: Path, options: FileOptions, expected: Expected) -> Table:
         ) from None
     except (*_UNREADABLE, *_CORRUPT) as error:
         raise InputError(f"{path.name} cannot be read: {str(error).strip()}") from None
-    return replace(table, missing=options.missing)
+    return replace(table, missing=options.missing, day_first=options.day_first)
 
 
 def _refuse_absent(path: Path) -> None:
     if path.is_dir():
         raise InputError(f"{path} is a folder; give the path of a table in it.")
     if not path.exists():
-        siblings = [p.name for p in path.parent.glob(f"*{path.suffix}")] if path.suffix else []
-        hint = f" {suggest(path.name, sorted(siblings))}" if siblings else ""
+        # Reports show the first line alone, and so no other file's name.
+        near = get_close_matches(path.name, [file.name for file in path.parent.glob("*")], n=1)
+        hint = f"\nDid you mean {near[0]}?" if near else ""
         raise InputError(f"{path}: there is no such file.{hint}")

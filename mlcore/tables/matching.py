@@ -9,11 +9,13 @@ import numpy as np
 
 from mlcore.dataset import Array, Schema
 from mlcore.errors import InputError, listing
-from mlcore.tables.columns import read_categories, read_numbers
+from mlcore.tables.columns import read_categories, read_texts
+from mlcore.tables.dates import read_dates
 from mlcore.tables.files import read_table
 from mlcore.tables.options import FileOptions
 from mlcore.tables.source import Expected
-from mlcore.tables.table import Table, without_unnamed_blanks
+from mlcore.tables.table import Table, find_column, is_numeric, without_unnamed_blanks
+from mlcore.tables.units import read_amounts, unit_sign
 
 # Images that never get this bright have a scale of their own, such as 0 to 16.
 _DIMMEST_8_BIT = 128
@@ -30,22 +32,36 @@ class TableSchema(Schema):
     has_header: bool = True
     decimal: str | None = None
     missing: tuple[str, ...] | None = None
+    units: Mapping[str, str] | None = None
+    """Of the columns that had one. None where they were not recorded."""
+    day_first: Mapping[str, bool | None] | None = None
+    """For each column of dates. None where they did not come from a table."""
+
+    def unit(self, name: str) -> str | None:
+        return None if self.units is None else self.units.get(name, "")
 
     def identity(self) -> dict[str, Any]:
         names = ("layout", "has_header", "decimal", "missing")
         return super().identity() | {name: getattr(self, name) for name in names}
 
 
-def read_like(path: Path, options: FileOptions, schema: TableSchema) -> Table:
+def read_like(
+    path: Path, options: FileOptions, schema: TableSchema, keep: Sequence[str] = ()
+) -> Table:
     def spelled(names: Sequence[str]) -> set[str]:
-        wanted = {schema.target, *schema.categories}
+        wanted = {
+            schema.target,
+            *schema.categories,
+            *(find_column(names, key) for key in keep),
+            *keep,
+        }
         by_position = _names_by_position(len(names), schema) or names
         pairs = zip(names, by_position, strict=True)
         return {name for name, other in pairs if name in wanted or other in wanted}
 
     if options.missing is None:
         options = replace(options, missing=schema.missing)
-    values = frozenset(schema.classes).union(*schema.categories.values())
+    values = frozenset(schema.classes).union(*schema.without_texts().categories.values())
     return read_table(path, options, Expected(spelled, schema.layout, values, schema.decimal))
 
 
@@ -61,11 +77,11 @@ def match_columns(table: Table, schema: TableSchema, needed: Sequence[str]) -> T
                 f"{table.source} has {len(table.columns)} columns and no names to match them by. "
                 f"Give the {len(schema.layout)} of training, in order: {listing(schema.layout)}."
             )
-        table = _renamed(table, dict(zip(table.columns, names, strict=True)))
+        table = table.renamed(dict(zip(table.columns, names, strict=True)))
     else:
         absent = {name.casefold(): name for name in needed if name not in table.columns}
         spare = [name for name in table.columns if name not in schema.layout]
-        table = _renamed(table, {name: absent.get(name.casefold(), name) for name in spare})
+        table = table.renamed({name: absent.get(name.casefold(), name) for name in spare})
     if lacking := [name for name in needed if name not in table.columns]:
         raise InputError(
             f"{table.source} lacks the column{'s' * (len(lacking) > 1)} {listing(lacking)}, "
@@ -74,26 +90,36 @@ def match_columns(table: Table, schema: TableSchema, needed: Sequence[str]) -> T
     return table
 
 
-def read_inputs(table: Table, schema: Schema) -> tuple[list[Array], dict[str, list[str]]]:
+def read_inputs(table: Table, schema: TableSchema) -> tuple[list[Array], dict[str, list[str]]]:
     """The schema's columns with their training types, and its categories plus any new ones."""
     columns, categories = [], {}
     for name in schema.columns:
         if name in schema.categories:
-            values, categories[name] = read_categories(table, name, schema.categories[name])
+            read = read_texts if name in schema.texts else read_categories
+            values, categories[name] = read(table, name, schema.categories[name])
+        elif name in schema.dates and (schema.day_first or not is_numeric(table.columns[name])):
+            values = read_dates(table, name, (schema.day_first or {}).get(name)).days
         else:
-            values = read_numbers(table, name)
+            values = read_amounts(table, name, schema.unit(name))
         columns.append(values)
     return columns, categories
+
+
+def doubtful_percentages(table: Table, schema: TableSchema) -> list[str]:
+    """Notes on plain numbers that may be fractions, in columns that had percent signs."""
+    return [
+        f"Column {name} of {table.source} has no % sign, as it had in training, so 0.4 is read "
+        "as 0.4%. If it means 40%, write that."
+        for name, unit in (schema.units or {}).items()
+        if unit == "%" and name in table.columns and not unit_sign(table, name)
+        if not (np.abs(read_amounts(table, name, unit)) > 1).any()
+    ]
 
 
 def _names_by_position(width: int, schema: TableSchema) -> Sequence[str] | None:
     without_target = [name for name in schema.layout if name != schema.target]
     orders = (schema.layout, without_target, schema.columns)
     return next((names for names in orders if len(names) == width), None)
-
-
-def _renamed(table: Table, names: Mapping[str, str]) -> Table:
-    return replace(table, columns={names.get(old, old): c for old, c in table.columns.items()})
 
 
 def stack(columns: Sequence[Array], schema: Schema) -> Array:

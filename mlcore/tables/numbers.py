@@ -12,7 +12,7 @@ GAP_IN_NUMBERS = (
 )
 _MINUS = "\N{MINUS SIGN}"
 _SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
-_UNITS = "$€£¥%"
+SIGNS = "$€£¥%"
 _GROUPING = {
     decimal: f"[{mark}'\N{RIGHT SINGLE QUOTATION MARK}{_SPACES}]"
     for decimal, mark in {".": ",", ",": "."}.items()
@@ -22,7 +22,7 @@ _GROUPING = {
 def _pattern(decimal: str) -> str:
     grouped = f"[1-9][0-9]{{0,2}}(?:{_GROUPING[decimal]}[0-9]{{3}})+"
     digits = f"(?:(?:[0-9]+|{grouped})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
-    unit = f"[{_SPACES}]?[{_UNITS}][{_SPACES}]?"
+    unit = f"[{_SPACES}]?[{SIGNS}][{_SPACES}]?"
     sign = f"[-+{_MINUS}]?"
     return f"(?:{sign}{unit}|{unit}{sign}|{sign}){digits}(?:[eE][-+]?[0-9]+)?(?:{unit})?"
 
@@ -44,8 +44,8 @@ def guess_decimal(cells: Iterable[str]) -> str | None:
 def parse_numbers(cells: pd.Series, decimal: str) -> pd.Series:
     """Each cell's number, or NaN. A unit is dropped only where it is the column's usual one."""
     cells = cells.where(cells.str.fullmatch(_WITH_DECIMAL[decimal].pattern))
-    if cells.str.contains(f"[{_UNITS}]").any():
-        units = cells.str.replace(f"[^{_UNITS}]", "", regex=True)
+    if cells.str.contains(f"[{SIGNS}]").any():
+        units = cells.str.replace(f"[^{SIGNS}]", "", regex=True)
         cells = cells.where(units == units.mode()[0])
-    plain = cells.str.replace(f"{_GROUPING[decimal]}|[{_UNITS}]", "", regex=True)
+    plain = cells.str.replace(f"{_GROUPING[decimal]}|[{SIGNS}]", "", regex=True)
     return plain.str.replace(decimal, ".").str.replace(_MINUS, "-").astype("float64")

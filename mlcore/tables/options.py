@@ -25,6 +25,7 @@ class FileOptions:
     missing: Annotated[
         Sequence[str] | None, "more words that mark a gap, as word or column:word"
     ] = None
+    day_first: Annotated[bool | None, "whether 03/04/2020 is in April"] = None
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,15 @@ class ColumnOptions:
         None
     )
     task: Annotated[Task | None, "whether the target is classes or numbers"] = None
+    inputs: Annotated[Sequence[str] | None, "the only columns to use"] = None
     drop: Annotated[Sequence[str] | None, "columns to leave out"] = None
     keep: Annotated[Sequence[str] | None, "columns to use although they look like ids"] = None
     categorical: Annotated[Sequence[str] | None, "columns to read as categories"] = None
+    dates: Annotated[Sequence[str] | None, "more columns to read as dates; [] for none"] = None
+    text: Annotated[Sequence[str] | None, "more columns to read as free text; [] for none"] = None
+    units: Annotated[
+        Sequence[str] | None, "more columns of numbers with a unit, as in 5 kg; [] for none"
+    ] = None
     image_shape: Annotated[
         Sequence[int] | None, Parameter("height and width, if the inputs are pixels", minimum=1)
     ] = None

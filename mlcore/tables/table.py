@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 from unicodedata import normalize
 
 import numpy as np
@@ -31,6 +32,9 @@ class Table:
     missing: Sequence[str] | None = None
     nominal: frozenset[str] = frozenset()
     """Columns that the source itself declares to be categories."""
+    fractions: frozenset[str] = frozenset()
+    """Columns that a workbook shows as percentages, and holds as fractions."""
+    day_first: bool | None = None
     reading: Sequence[str] = ()
     """How the source was read, in a few words each."""
     name_row: Callable[[int], str] = field(default=_counted_from_zero)
@@ -59,6 +63,14 @@ class Table:
         """A column as text, whatever it holds."""
         column = self.columns[name]
         return as_text(column) if is_numeric(column) else column
+
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        return replace(
+            self,
+            columns={names.get(old, old): column for old, column in self.columns.items()},
+            nominal=frozenset(names.get(old, old) for old in self.nominal),
+            fractions=frozenset(names.get(old, old) for old in self.fractions),
+        )
 
     def cell_error(self, name: str, row: int, problem: str) -> InputError:
         cell = str(self.columns[name].iloc[row])

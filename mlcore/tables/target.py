@@ -6,15 +6,21 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from mlcore.dataset import Array, Task, guess_task
+from mlcore.dataset import Array, LabelType, Task, guess_task
 from mlcore.errors import InputError
 from mlcore.tables.columns import holds_numbers, read_numbers
 from mlcore.tables.table import Table, is_numeric
+from mlcore.tables.units import read_amounts, unit_sign, unit_words
 
 _ZERO_PADDED = "0[0-9]+"
 _LABEL_NAME = re.compile("(?i)label|class|target|digit|y")
 _TOTAL = re.compile("(?i)((grand )?totals?|sum|average):?")
 _MOST_CLASSES_UNASKED = 20
+_LABEL_FORMS: dict[LabelType, re.Pattern[str]] = {
+    "bool": re.compile("(?i)true|false"),
+    "int": re.compile("0|-?[1-9][0-9]{0,17}"),
+    "float": re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?"),
+}
 
 
 def default_target(table: Table, is_image: bool) -> str:
@@ -29,7 +35,15 @@ def default_target(table: Table, is_image: bool) -> str:
     return first if commonest[last] > max(0.9 * len(table), commonest[first]) else last
 
 
+def target_unit(table: Table, name: str) -> str:
+    words = unit_words(table, name)
+    return words[0] if len(words) == 1 else unit_sign(table, name)
+
+
 def find_task(table: Table, name: str) -> Task:
+    # A few values such as 3 stars are labels.
+    if len(unit_words(table, name)) == 1 and table.columns[name].nunique() > _MOST_CLASSES_UNASKED:
+        return "regression"
     if not _holds_amounts(table, name):
         labels = read_labels(table, name).dropna()
         if (distinct := labels.nunique()) > max(_MOST_CLASSES_UNASKED, len(labels) / 2):
@@ -38,14 +52,21 @@ def find_task(table: Table, name: str) -> Task:
                 "Choose another column with target=, or insist with task=classification."
             )
         return "classification"
-    values = read_numbers(table, name, "read it as classes with task=classification")
+    values = read_numbers(table, name, "task")
     return guess_task(values[~np.isnan(values)])
 
 
-def read_target(table: Table, name: str, task: Task) -> pd.Series:
+def read_target(table: Table, name: str, task: Task, unit: str) -> pd.Series:
     """Numbers, or labels as spelled; NaN where a row has no target."""
-    return (
-        pd.Series(read_numbers(table, name)) if task == "regression" else read_labels(table, name)
+    if task == "regression":
+        return pd.Series(read_amounts(table, name, unit))
+    return read_labels(table, name)
+
+
+def label_type(labels: Sequence[str]) -> LabelType:
+    """The type that pandas gives these labels when it reads them from a file."""
+    return next(
+        (kind for kind, form in _LABEL_FORMS.items() if all(map(form.fullmatch, labels))), "text"
     )
 
 

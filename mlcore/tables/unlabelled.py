@@ -1,8 +1,8 @@
 """Rows to predict, from a file, a DataFrame or an array, as a saved model's input."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,29 +12,66 @@ import pandas as pd
 from mlcore.dataset import Array, Schema, default_columns
 from mlcore.errors import InputError, listing
 from mlcore.tables.columns import holds_numbers
-from mlcore.tables.matching import TableSchema, match_columns, read_inputs, read_like, stack
+from mlcore.tables.matching import (
+    TableSchema,
+    doubtful_percentages,
+    match_columns,
+    read_inputs,
+    read_like,
+    stack,
+)
 from mlcore.tables.options import FileOptions
 from mlcore.tables.table import Table, frame_table
 from mlcore.tables.target import default_target
 
 
+@dataclass(frozen=True)
+class NewRows:
+    X: Array
+    notes: list[str]
+    """What had to be assumed."""
+    kept: dict[str, Array] = field(default_factory=dict)
+    """Columns to show beside the predictions."""
+    categories: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The schema's categories and texts, followed by the new ones that `X` refers to."""
+
+
 def new_rows(
     data: Any, schema: Schema, options: FileOptions, takes_gaps: bool = True
 ) -> tuple[Array, list[str]]:
-    """One row of inputs for each row of `data`, and notes on what had to be assumed."""
+    rows = read_new_rows(data, schema, options, takes_gaps)
+    return rows.X, rows.notes
+
+
+def read_new_rows(
+    data: Any,
+    schema: Schema,
+    options: FileOptions,
+    takes_gaps: bool = True,
+    keep: Sequence[str] = (),
+) -> NewRows:
+    """One row of inputs for each row of `data`, and its columns named in `keep`."""
     known = schema if isinstance(schema, TableSchema) else _as_table_schema(schema)
     is_file = isinstance(data, str | os.PathLike)
     if is_file:
-        given = read_like(Path(data).expanduser(), options, known)
+        given = read_like(Path(data).expanduser(), options, known, keep)
     else:
-        given = frame_table(_as_frame(data, schema), "The data")
-        given = replace(given, missing=options.missing or known.missing)
+        frame = _as_frame(data, schema)
+        given = replace(
+            frame_table(frame, "The data"),
+            missing=options.missing or known.missing,
+            day_first=options.day_first,
+        )
     if known is not schema and is_file:
         known = _with_label_column(known, given)
     table = match_columns(given, known, schema.columns)
-    columns, categories = read_inputs(table, schema)
+    columns, categories = read_inputs(table, known)
+    kept = {}
+    for name in (table.find(column, "keep") for column in keep):
+        cells = table.text(name) if is_file else frame.iloc[:, list(table.columns).index(name)]
+        kept[name] = cells.to_numpy()
 
-    notes = []
+    notes = doubtful_percentages(table, known)
     if is_file and not (given.has_header and set(schema.columns) <= set(given.columns)):
         notes.append(f"The columns of {table.source} were read as: {listing(table.columns, 12)}.")
     gaps = []
@@ -43,11 +80,13 @@ def new_rows(
             if not takes_gaps:
                 raise table.cell_error(name, int(is_gap.argmax()), "is a gap, but must be a pixel.")
             gaps.append(f"{is_gap.sum():,} in {name}")
-        if new := categories.get(name, [])[len(schema.categories.get(name, ())) :]:
+        new = categories.get(name, [])[len(schema.categories.get(name, ())) :]
+        if new and name not in schema.texts:
             notes.append(f"Column {name} has categories that training lacked: {listing(new, 5)}.")
     if gaps:
         notes.append(f"Gaps, filled from training rows: {listing(gaps, 12)}.")
-    return stack(columns, schema), notes
+    every = {name: tuple(values) for name, values in categories.items()}
+    return NewRows(stack(columns, schema), notes, kept, every)
 
 
 def _as_table_schema(schema: Schema) -> TableSchema:

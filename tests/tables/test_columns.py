@@ -36,7 +36,7 @@ def csv(**columns):
 def test_an_identifier_is_left_out_and_named_unless_kept(read, name, cells, reason):
     data = read(csv(**{name: cells}))
     assert (data.schema.columns, list(data.unused)) == (("size",), [name])
-    assert f"Left out: {name} is {reason} (keep=)" in data.decisions
+    assert f"Left out: {name} is {reason}" in data.decisions
     assert read(None, keep=[name]).schema.columns == ("size", name)
 
 
@@ -128,7 +128,7 @@ def test_the_target_is_a_name_or_a_position(read, target):
 def test_rows_without_a_target_are_counted_and_the_rest_keep_their_positions(read):
     data = read(csv(y=["a", "", "b", "?"]))
     assert data.rows.tolist() == list(range(0, ROWS, 2))
-    assert "Rows left out for having no target: 20 (missing=)" in data.decisions
+    assert "Rows left out for having no target: 20" in data.decisions
 
 
 @pytest.mark.parametrize(

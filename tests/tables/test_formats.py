@@ -61,7 +61,7 @@ ARFF = """% a comment
 def test_arff_declarations_decide_the_types(read):
     data = read(ARFF, "t.arff")
     np.testing.assert_array_equal(data.X[:, 0], [1.5, np.nan, 4])
-    assert list(data.schema.categories) == ["day", "code"]
+    assert (data.schema.dates, list(data.schema.categories)) == (("day",), ["code"])
     assert data.schema.classes == ("10", "20", "30.5")
 
 

@@ -1,0 +1,78 @@
+"""Numbers with a unit, such as 1197 CC or 40%, and the same amounts written another way."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from mlcore.dataset import Array
+from mlcore.tables.columns import read_numbers
+from mlcore.tables.numbers import ANY_NUMBER, SIGNS
+from mlcore.tables.table import Table, is_numeric
+
+FRACTION = "% as a fraction"
+"""The unit of a workbook's cells that show 29% and hold 0.29."""
+_WORD = r"(?:[^\W\d_]|°)[\w°/.]{0,11}"
+_WITH_WORD = re.compile(rf"^(?P<number>[-+]?\.?\d[\d.,']*)(?P<space>\s?)(?P<unit>{_WORD})$")
+# Without a space, 4th, 2B and 1990s are names.
+_NO_UNIT = re.compile(r"st|nd|rd|th|s|[A-Z]|[a-f]|.*\d.*")
+_SAMPLE = 50
+
+
+def unit_words(table: Table, name: str) -> list[str]:
+    """The words after a column's numbers, if it has nothing but such numbers and gaps."""
+    column = table.columns[name]
+    if is_numeric(column) or name in table.nominal:
+        return []
+    gap_words = table.gap_words(name, among_numbers=True)
+    cells = column[~column.isin(gap_words)]
+    if not any(map(_WITH_WORD.match, cells[:_SAMPLE])):
+        return []
+    cells = cells.drop_duplicates()
+    parts = cells.str.extract(_WITH_WORD)
+    units = parts["unit"].dropna().unique().tolist()
+    is_amount = parts["number"].str.fullmatch(ANY_NUMBER.pattern)
+    is_name = (parts["space"] == "") & parts["unit"].str.fullmatch(_NO_UNIT.pattern)
+    # Zero needs no unit, and some exports write one after a gap: null bhp.
+    is_other = (cells == "0") | _without_word(cells, units[0]).isin(gap_words)
+    return units if is_amount.sum() > 1 and (is_amount & ~is_name | is_other).all() else []
+
+
+def unit_sign(table: Table, name: str) -> str:
+    """The currency or percent sign of a column of numbers, if it has one."""
+    column = table.columns[name]
+    if name in table.fractions or is_numeric(column):
+        return FRACTION if name in table.fractions else ""
+    signed = column[column.str.contains(f"[{SIGNS}]") & column.str.contains(r"\d")]
+    return next((sign for cell in signed[:1] for sign in SIGNS if sign in cell), "")
+
+
+def first_word(table: Table, name: str) -> str:
+    """The unit of the first cell that has one, for a column that is said to have units."""
+    return next((found["unit"] for found in map(_WITH_WORD.match, table.text(name)) if found), "")
+
+
+def read_amounts(table: Table, name: str, unit: str | None, otherwise: str = "") -> Array:
+    """A column's numbers in `unit`, which is "" for plain numbers and None if it is unknown."""
+    column = table.columns[name]
+    if unit and unit not in (*SIGNS, FRACTION) and not is_numeric(column):
+        table = replace(table, columns={**table.columns, name: _without_word(column, unit)})
+    values, sign = read_numbers(table, name, otherwise), unit_sign(table, name)
+    if unit is None or sign in ("", unit):
+        return values
+    if {sign, unit} == {"%", FRACTION}:
+        return np.round(values / 100 if sign == "%" else values * 100, 12)
+    if sign == FRACTION or (sign != "%" and not unit):
+        return values
+    problem = (
+        f"is in {sign}, but in training the column was in {unit}. Convert it."
+        if unit
+        else "is a percentage, but in training the column had plain numbers, so 40% could be 40 "
+        "or 0.4. Write it as training did."
+    )
+    raise table.cell_error(name, int(column.str.contains(sign, regex=False).argmax()), problem)
+
+
+def _without_word(cells: pd.Series, unit: str) -> pd.Series:
+    return cells.str.removesuffix(unit).str.strip()

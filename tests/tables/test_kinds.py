@@ -1,0 +1,179 @@
+"""Dates, free text and numbers with a unit."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import mlcore
+from mlcore.tables.assembly import frame_dataset
+from mlcore.tables.decisions import without_advice
+from mlcore.tables.options import FileOptions
+from mlcore.tables.unlabelled import read_new_rows
+
+ROWS = 40
+TIMES = pd.Series(
+    pd.Timestamp("1999-01-01")
+    + pd.to_timedelta(np.random.default_rng(0).integers(0, 13_000_000, ROWS), "min")
+)
+DAYS = TIMES.dt.normalize()
+WORDS = ["the", "parcel", "came", "late", "and", "was", "broken", "fine", "very", "good"]
+REVIEWS = [" ".join(np.random.default_rng(row).choice(WORDS, 6)) for row in range(ROWS)]
+
+
+def frame(**columns):
+    columns = {"size": np.sin(range(ROWS)), **columns}
+    columns["y"] = columns.pop("y", ["a", "b"])
+    return pd.DataFrame({name: (list(cells) * ROWS)[:ROWS] for name, cells in columns.items()})
+
+
+def csv(**columns):
+    return frame(**columns).to_csv(index=False)
+
+
+def days(times):
+    return [time.timestamp() / 86_400 for time in times]
+
+
+def new(data, rows, **options):
+    return read_new_rows(rows, data.schema, FileOptions(**options))
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        *("%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d.%m.%y", "%m/%d/%y"),
+        *("%d %B %Y", "%b %d, %Y", "%d-%b-%y", "%d%b%Y", "%A, %B %dth, %Y", "%Y%m%d"),
+        *("%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S.%fZ", "%m/%d/%Y %I:%M %p", "%d.%m.%Y, %H:%M:%S"),
+        *("%a, %d %b %Y %H:%M:%S GMT", "%Y-%m-%d %H:%M:%S UTC"),
+    ],
+)
+def test_every_spelling_of_a_date_gives_the_same_days(read, layout):
+    times = TIMES if "%M" in layout else DAYS
+    text = csv(date=times.dt.strftime(layout))
+    Path("new.csv").write_text(text)
+    data = read(text)
+    assert data.schema.dates == ("date",)
+    assert data.X[:, 1].tolist() == days(times)
+    assert new(frame_dataset(frame(date=times)), "new.csv").X[:, 1].tolist() == days(times)
+
+
+@pytest.mark.parametrize("name", ["t.parquet", "t.csv", "t.json", "t.xlsx", "mail.csv"])
+def test_an_instant_is_the_same_in_every_format_and_time_zone(read, name):
+    zoned = frame(date=TIMES.dt.tz_localize("UTC").dt.tz_convert("America/St_Johns"))
+    zoned.to_parquet("t.parquet")
+    zoned.to_csv("t.csv", index=False)
+    zoned.to_csv("mail.csv", index=False, date_format="%d %b %Y %H:%M %z")
+    zoned.to_json("t.json", orient="records", date_format="iso")
+    frame(date=TIMES).to_excel("t.xlsx", index=False)
+    assert read(None, name).X[:, 1].tolist() == frame_dataset(zoned).X[:, 1].tolist() == days(TIMES)
+
+
+@pytest.mark.parametrize("number", [43_893, 20_200_303, 1_583_193_600, 1_583_193_600_000])
+def test_numbers_can_be_declared_dates(read, number):
+    assert read(csv(at=[number]), dates=["at"]).X[0, 1] == days([pd.Timestamp("2020-03-03")])[0]
+
+
+def test_an_order_that_the_cells_leave_open_is_asked_for_and_then_remembered(read):
+    with pytest.raises(mlcore.InputError, match=r"row 3, column on: '03/04/2020'.*day_first=true"):
+        read(csv(on=["01/01/2020", "03/04/2020"]))
+    april, march = days(pd.to_datetime(["2020-04-03", "2020-03-04"]))
+    data, row = read(None, day_first=True), {"size": 1, "on": "03/04/2020"}
+    assert "Dates: on (2020-01-01 to 2020-04-03, day first)" in data.decisions
+    assert data.X[1, 1] == new(data, row).X[0, 1] == april
+    assert read(None, day_first=False).X[1, 1] == new(data, row, day_first=False).X[0, 1] == march
+    with pytest.raises(mlcore.InputError, match="day or the month first"):
+        new(frame_dataset(frame(on=DAYS)), row)
+    result = mlcore.run("tracking=none", data=frame(on=["03/04/2020"]), day_first=False)
+    assert "Dates: on (2020-03-04 to 2020-03-04, month first)" in result.data["decisions"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [("soon", "not a date"), ("30/02/2020", "not a date"), ("12/31/2020", "with the day first")],
+)
+def test_a_slip_among_dates_is_named_unless_the_column_is_dropped(read, cell, message):
+    with pytest.raises(mlcore.InputError, match=f"row 41, column on: '{cell}'.*{message}"):
+        read(csv(on=[*DAYS.dt.strftime("%d/%m/%Y")[:-1], cell]))
+    assert read(None, drop=["on"]).unused["on"][-1] == cell
+
+
+def test_a_date_may_have_gaps_and_a_dropped_one_can_still_order_rows(read):
+    assert np.isnan(read(csv(on=["2020-01-05", "", "NA"])).X[:3, 1]).tolist() == [0, 1, 1]
+    data = read(csv(on=DAYS.dt.strftime("%d/%m/%Y"), user_id=[1, 2]), drop=["on"])
+    np.testing.assert_array_equal(data.unused["on"], DAYS)
+    assert data.ids == ("user_id",)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        *(["1.2.10", "1.3.11"], ["10-19", "20-29"], ["may", "jun"], ["3415-1", "3416-2"]),
+        *(["1st", "2nd"], ["4th", "5th"], ["1A", "2A"], ["1980s", "1990s"], ["2 kg", "heavy"]),
+    ],
+)
+def test_codes_are_neither_dates_nor_amounts(read, cells):
+    assert read(csv(code=cells)).schema.kind("code") == "category"
+
+
+def test_sentences_are_text_while_names_are_left_out_and_many_categories_kept(read):
+    people = [f"Smith{row}, Mr. Owen Harris" for row in range(ROWS)]
+    data = read(csv(review=REVIEWS, who=people, job=[f"Head of Unit {n}" for n in range(19)]))
+    assert (data.schema.texts, list(data.unused)) == (("review",), ["who"])
+    assert data.column("review").tolist() == REVIEWS
+    assert data.schema.kind("job") == "category"
+    assert read(None, text=["who"]).schema.texts == ("review", "who")
+    rows = new(data, {"size": 1, "review": "never seen", "job": "Head of Unit 1"})
+    assert (rows.categories["review"][int(rows.X[0, 1])], rows.notes) == ("never seen", [])
+
+
+def test_empty_lists_turn_the_new_kinds_off(read):
+    text = csv(on=["2020-01-05", "2021-01-05"], review=REVIEWS, engine=["998 CC", "1197 CC"])
+    data = read(text, dates=[], text=[], units=[])
+    assert (list(data.schema.categories), list(data.unused)) == (["on", "engine"], ["review"])
+
+
+def test_numbers_with_one_unit_are_numbers_in_training_and_after(read):
+    data = read(csv(engine=["998 CC", "1197.5CC", "null CC", ""]))
+    np.testing.assert_array_equal(data.X[:4, 1], [998, 1197.5, np.nan, np.nan])
+    assert "Numbers: size, engine (in CC)" in data.decisions
+    assert new(data, {"size": [1, 1], "engine": ["5 CC", "6"]}).X[:, 1].tolist() == [5, 6]
+    with pytest.raises(mlcore.InputError, match=r"'1\.2 L' is not a number"):
+        new(data, {"size": 1, "engine": "1.2 L"})
+    assert read(csv(y=[f"{n}.5 lakh" for n in range(ROWS)])).y[:2].tolist() == [0.5, 1.5]
+    assert "mixes the units kg, lb" in read(csv(mass=["1 kg", "2 lb"])).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("trained", "given", "message"), [("$5", "€5", "was in \\$"), ("0.5", "50%", "40 or 0.4")]
+)
+def test_another_unit_than_in_training_is_refused(read, trained, given, message):
+    with pytest.raises(mlcore.InputError, match=message):
+        new(read(csv(cost=[trained])), {"size": 1, "cost": given})
+
+
+def test_inputs_leaves_out_every_other_column(read):
+    data = read(csv(user_id=[1, 2], n=[1, "oops", 2.5]), inputs=["user_id"])
+    assert (data.schema.columns, list(data.unused)) == (("user_id",), ["size", "n"])
+    with pytest.raises(mlcore.InputError, match="y is the target"):
+        read(None, inputs=["size", "y"])
+
+
+def test_kept_columns_come_as_given(read):
+    data = read(csv(id=["007", "010"]))
+    assert read_new_rows("data.csv", data.schema, FileOptions(), keep=["id"]).kept["id"][0] == "007"
+
+
+@pytest.mark.parametrize(
+    ("labels", "of_file", "of_frame"),
+    [([0, 1], "int", "int"), (["0", "1"], "int", "text"), ([True, False], "bool", "bool")],
+)
+def test_the_type_of_the_labels_is_recorded(read, labels, of_file, of_frame):
+    assert read(csv(y=labels)).schema.label_type == of_file
+    assert frame_dataset(frame(y=labels).astype({"y": "category"})).schema.label_type == of_frame
+
+
+def test_a_page_gets_the_decisions_without_advice(read):
+    lines = [*read(csv()).decisions[1:], "Target: y, numbers (target=, task=)"]
+    assert without_advice(lines) == ["Target: y, 2 classes", "Numbers: size", "Target: y, numbers"]
