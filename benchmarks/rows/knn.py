@@ -30,7 +30,8 @@ class Problem:
     def ours(self, model: Any) -> Any:
         model.set_params(k=K, metric=self.metric)
         if self.queries is None:
-            return model.leave_one_out(self.train, self.labels)
+            every_row = mlcore.LeftOut(self.train, self.labels, np.arange(len(self.train)))
+            return model.predict_left_out(every_row, [model])[0][0].values
         return model.fit(self.train, self.labels).predict(self.queries)
 
     @cached_property

@@ -7,11 +7,11 @@ import pytest
 import skops.io
 from sklearn.base import clone
 from sklearn.datasets import load_iris
-from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import mlcore
+from left_out import assert_shortcut_is_exact
 from mlcore_builtin.estimators.knn import KNNClassifier, KNNRegressor
 
 WEIGHTS = ["uniform", "distance"]
@@ -80,16 +80,13 @@ def test_variants_predict_as_they_would_alone(model, tied):
     variants = variants_of(model, [20, 1, 2, 9])
     together = clone(model).fit(X[:20], y[:20]).predict_variants(X, variants)
     alone = [variant.fit(X[:20], y[:20]).predict(X) for variant in variants]
-    np.testing.assert_equal(together, alone)
+    np.testing.assert_equal([prediction.values for prediction in together], alone)
 
 
 @pytest.mark.parametrize("model", [KNNClassifier(), KNNRegressor(metric="manhattan")])
 def test_leave_one_out_equals_a_fit_for_each_row(model, tied):
-    variants = variants_of(model, [1, 4, 29])
-    refitted = [cross_val_predict(variant, *tied, cv=LeaveOneOut()) for variant in variants]
-    np.testing.assert_equal(model.leave_one_out_variants(*tied, variants), refitted)
-    np.testing.assert_equal([variant.leave_one_out(*tied) for variant in variants], refitted)
-    assert not hasattr(model, "rows_")
+    X, y = tied[0], tied[1].astype(int if isinstance(model, KNNClassifier) else float)
+    assert assert_shortcut_is_exact(variants_of(model, [1, 4, 29]), X, y, tolerance=0) >= 29
 
 
 def test_k_above_the_training_rows_is_an_input_error(tied):
@@ -99,7 +96,7 @@ def test_k_above_the_training_rows_is_an_input_error(tied):
     with pytest.raises(mlcore.InputError, match="k=31 is more than the 30 training rows"):
         KNNClassifier().fit(X, y).predict_variants(X, [KNNClassifier(), KNNClassifier(31)])
     with pytest.raises(mlcore.InputError, match="k=30 is more than the 29 training rows"):
-        KNNClassifier(30).leave_one_out(X, y)
+        assert_shortcut_is_exact([KNNClassifier(30)], X, y)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +109,7 @@ def test_a_wrong_parameter_is_named(name, value, tied):
 
 def test_variants_cannot_change_the_metric(tied):
     with pytest.raises(ValueError, match="share its metric"):
-        KNNClassifier().leave_one_out_variants(*tied, [KNNClassifier(metric="manhattan")])
+        KNNClassifier().fit(*tied).predict_variants(tied[0], [KNNClassifier(metric="manhattan")])
 
 
 def test_one_class_is_always_predicted():

@@ -99,7 +99,8 @@ def planner(method):
 
 
 def find(train, queries, k, metric="euclidean", method="planned"):
-    return search(train, queries, k, metric, list, planner=planner(method))
+    parts = search(train, queries, k, metric, list, planner=planner(method))
+    return [np.concatenate(pieces) for pieces in zip(*parts, strict=True)]
 
 
 def plain_costs(train, query, metric):
@@ -259,7 +260,7 @@ def shared_work():
 
 def test_a_thread_limit_is_respected(shared_work):
     with threadpool_limits(1):
-        (threads,) = search(*shared_work, lambda found: [np.array([threading.get_ident()])])
+        threads = search(*shared_work, lambda found: threading.get_ident())
     assert set(threads) == {threading.get_ident()}
 
 

@@ -43,7 +43,6 @@ def test_conditions_match_these_rows_and_never_a_gap(condition, rows):
 def test_the_first_matching_rule_wins(join):
     model = fit(join(["x0 < 30 -> <=50K", "x0 < 99 -> >50K", "don't know", ""]))
     assert np.array_equal(model.predict(PEOPLE.X), PEOPLE.y)
-    assert np.array_equal(model.leave_one_out(PEOPLE.X, PEOPLE.y), PEOPLE.y)
 
 
 def test_a_rule_may_name_a_class_that_the_training_rows_lack():

@@ -4,13 +4,19 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.base import clone
+from sklearn.compose import TransformedTargetRegressor
 from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits, load_iris
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
 from threadpoolctl import threadpool_limits
 
+import mlcore
+from left_out import assert_shortcut_is_exact
 from mlcore_builtin.estimators.svm import (
     SupportVectorClassifier,
     SupportVectorRegressor,
+    classifier,
     libsvm,
     memory,
     solver,
@@ -64,8 +70,7 @@ def classes_of(score, seed):
 
 
 def assert_same_model(ours, X, y, queries, offset=0):
-    settings = {name: getattr(ours, name) for name in ("kernel", "C", "gamma", "degree", "coef0")}
-    theirs = SVC(**settings, tol=1e-6, decision_function_shape="ovo").fit(X, y)
+    theirs = SVC(**ours.get_params(), tol=1e-6, decision_function_shape="ovo").fit(X, y)
     expected = theirs.decision_function(queries).reshape(len(queries), -1)
     decisions = np.concatenate(list(ours._decisions(queries + offset)))
     np.testing.assert_allclose(decisions, expected, atol=CLOSE, rtol=CLOSE)
@@ -205,7 +210,9 @@ def test_the_number_of_threads_changes_only_rounding(kernel):
 @given(SEEDS, KERNELS, st.sampled_from([1e-6, 0.01, 1, 1000]), st.sampled_from([3, 12, 40]))
 def test_leave_one_out_equals_the_plain_loop(seed, kernel, C, rows):
     X, score, _ = awkward_table(seed, rows)
-    assert_loo_is_exact(SupportVectorClassifier(kernel, C, "auto"), X, classes_of(score, seed))
+    gamma, weight = ["auto", "scale"][seed % 3 == 0], [None, "balanced"][seed % 5 == 0]
+    model = SupportVectorClassifier(kernel, C, gamma, class_weight=weight)
+    assert_loo_is_exact(model, X, classes_of(score, seed))
 
 
 @pytest.mark.parametrize("C", [1e-4, 0.1, 0.25])
@@ -220,10 +227,48 @@ def test_leave_one_out_is_exact_on_unscaled_data():
 
 
 def assert_loo_is_exact(model, X, y):
-    shortcut = model.leave_one_out(X, y)
-    assert not hasattr(model, "classes_")
-    plain = [
-        model.fit(np.delete(X, row, 0), np.delete(y, row)).predict(X[[row]])[0]
-        for row in range(len(X))
-    ]
-    np.testing.assert_array_equal(shortcut, plain)
+    assert assert_shortcut_is_exact([model], X, y, CLOSE) or len(X) < 4
+
+
+@given(SEEDS, KERNELS, st.sampled_from([0.013, 1.1]), st.booleans())
+def test_leave_one_out_of_numbers_equals_the_plain_loop(seed, kernel, C, scale_target):
+    X, y, _ = awkward_table(seed, 20)
+    assert_loo_is_exact(SupportVectorRegressor(kernel, C, scale_target=scale_target), X, y)
+
+
+@pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.parametrize("seed", range(4))
+def test_balanced_class_weights_match_svc(monkeypatch, route, seed):
+    take_route(monkeypatch, route)
+    X, score, queries = awkward_table(seed)
+    y = classes_of(score, seed)
+    ours = mlcore.component("model", "svm", kernel="rbf", C=1.1, class_weight="balanced")
+    assert_same_model(ours.fit(X, y), X, y, queries)
+
+
+@pytest.mark.parametrize("iterations", [20_000, 5])
+@pytest.mark.parametrize("kernel", ["linear", "rbf", "poly"])
+def test_many_small_classes_match_svc(monkeypatch, kernel, iterations):
+    monkeypatch.setattr(classifier, "_SMALL_PAIR_ITERATIONS", iterations)
+    X, _, queries = awkward_table(2)
+    y = np.arange(len(X)) % 16
+    ours = SupportVectorClassifier(kernel, 1.1, class_weight="balanced").fit(X + 3, y)
+    assert_same_model(ours, X + 3, y, queries + 3)
+
+
+@given(SEEDS, KERNELS, st.sampled_from([SupportVectorClassifier, SupportVectorRegressor]))
+def test_variants_are_fitted_as_they_would_be_alone(seed, kernel, kind):
+    X, y, queries = awkward_table(seed)
+    y = classes_of(y, seed) if kind is SupportVectorClassifier else y
+    variants = [kind(kernel, C, gamma) for C in (1.1, 0.013) for gamma in ("scale", 0.1)]
+    variants[0].fit_variants(X, y, variants)
+    for variant in variants:
+        together, alone = (next(v._decisions(queries)) for v in (variant, clone(variant).fit(X, y)))
+        np.testing.assert_allclose(together, alone, atol=1e-6)
+
+
+def test_a_scaled_target_matches_svr_on_standard_scores():
+    X, y = load_diabetes(return_X_y=True)
+    ours = SupportVectorRegressor("rbf", scale_target=True).fit(X, 1000 * y).predict(X)
+    theirs = TransformedTargetRegressor(SVR(), transformer=StandardScaler()).fit(X, y).predict(X)
+    np.testing.assert_allclose(ours / 1000, theirs, atol=0.01 * y.std())

@@ -6,14 +6,17 @@ import subprocess
 import sys
 import time
 import tracemalloc
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 import skops.io
-from sklearn.datasets import load_digits, load_iris, make_classification
+from sklearn.datasets import load_diabetes, load_iris, make_classification
+from sklearn.svm import SVR
 from sklearn.utils.estimator_checks import check_estimator
 
 import mlcore
+from left_out import assert_shortcut_is_exact
 from mlcore_builtin.estimators.svm import (
     SupportVectorClassifier,
     SupportVectorRegressor,
@@ -21,6 +24,7 @@ from mlcore_builtin.estimators.svm import (
     memory,
     solver,
 )
+from support import run
 
 ESTIMATORS = [
     kind(kernel)
@@ -49,40 +53,50 @@ def test_one_class_is_always_predicted(kernel):
     assert json.loads(json.dumps(model.describe()))["support_vectors"] == 0
 
 
-def test_the_description_spells_out_the_boundary():
-    model = SupportVectorClassifier(columns=("size", "age"), labels=("no", "yes"))
+def test_the_description_gives_the_boundary():
+    model = SupportVectorClassifier()
     learned = model.fit([[0, 5], [4, 5], [9, 5]], [1, 0, 0]).describe()
     assert learned == {
         "support_vectors": 2,
         "support_vectors_by_class": [1, 1],
         "coef": [pytest.approx([-0.5, 0])],
         "intercept": pytest.approx([1]),
-        "text": [
-            "linear kernel, 2 support vectors",
-            "yes beats no when 0 < 1 - 0.5 size + 0 age",
-        ],
+        "text": ["linear kernel, 2 support vectors"],
     }
 
 
-def test_the_command_shows_the_coefficients(cli):
-    shown = cli("model=svm", "tracking=none").stdout
-    assert "setosa beats versicolor when 0 <" in shown
-    assert "petal_length" in shown
+@pytest.mark.parametrize("settings", [{"kernel": "poly", "coef0": -1}, {"kernel": "sigmoid"}])
+def test_leave_one_out_declines_a_kernel_with_several_optima(settings):
+    model = SupportVectorClassifier(**settings)
+    assert assert_shortcut_is_exact([model], *load_iris(return_X_y=True)) == 0
 
 
-@pytest.mark.parametrize(
-    "settings", [{"kernel": "rbf"}, {"kernel": "poly"}, {"kernel": "sigmoid", "gamma": 0.1}]
-)
-def test_leave_one_out_declines_when_it_would_not_be_exact(settings):
-    assert SupportVectorClassifier(**settings).leave_one_out(*load_iris(return_X_y=True)) is None
+@pytest.mark.parametrize("spread", [1, 1000])
+def test_leave_one_out_resumes_for_support_vectors_and_seldom_starts_again(monkeypatch, spread):
+    random = np.random.default_rng(0)
+    y = np.arange(400) % 2
+    X = (random.normal(size=(400, 20)) + 0.7 * y[:, None]) * np.geomspace(1, spread, 20)
+    spies = {name: Mock(wraps=getattr(leave_one_out, name)) for name in ("solve", "resume")}
+    for name, spy in spies.items():
+        monkeypatch.setattr(leave_one_out, name, spy)
+    model = SupportVectorClassifier()
+    model.predict_left_out(mlcore.LeftOut(X, y, np.arange(len(y))), [model])
+    assert spies["resume"].call_count == len(model.fit(X, y).support_) > 30
+    assert spies["solve"].call_count < len(model.support_) / 10
 
 
-def test_leave_one_out_refits_only_for_support_vectors(monkeypatch):
-    X, y = load_digits(n_class=2, return_X_y=True)
-    fits, solve = [], leave_one_out.solve
-    monkeypatch.setattr(leave_one_out, "solve", lambda *args: fits.append(1) or solve(*args))
-    SupportVectorClassifier().leave_one_out(X, y)
-    assert 1 < len(fits) <= len(SupportVectorClassifier().fit(X, y).support_) + 3
+def test_an_absurd_degree_is_refused():
+    with pytest.raises(mlcore.InputError, match=r"degree=2000000000 is not valid.*at most 100"):
+        run("model=svm", "kernel=poly", "degree=2000000000")
+
+
+def test_an_experiment_scales_a_target_in_dollars_and_a_bare_model_does_not():
+    X, y = load_diabetes(return_X_y=True)
+    data = mlcore.make_dataset(X, 1000 * y, mixed_units=True)
+    assert run("model=svm", "kernel=rbf", data=data).score > 0.2
+    assert run("model=svm", "kernel=rbf", "scale_target=false", data=data).score < 0.01
+    bare = mlcore.component("model", "svm", data=data, kernel="rbf").fit(X, y)
+    np.testing.assert_allclose(bare.predict(X), SVR().fit(X, y).predict(X), atol=0.02)
 
 
 @pytest.mark.parametrize(
@@ -108,6 +122,7 @@ def test_what_floats_cannot_hold_is_refused(settings, scale, message):
         ("gamma", -1),
         ("gamma", "big"),
         ("degree", 1.5),
+        ("degree", 2_000_000_000),
         ("coef0", np.nan),
         ("epsilon", -1),
     ],
@@ -168,19 +183,3 @@ def test_ctrl_c_stops_a_fit_that_would_take_many_minutes(kernel):
             assert child.communicate(timeout=30)[0] == "stopped\n"
         finally:
             child.kill()
-
-
-def test_a_left_out_refit_starts_from_every_support_vector(monkeypatch):
-    random = np.random.default_rng(0)
-    y = np.arange(3000) % 2
-    X = (random.normal(size=(3000, 80)) + 0.7 * y[:, None]) * np.geomspace(1, 1000, 80)
-    starts, solve = [], leave_one_out.solve
-
-    def watched(points, problem, clearance=None):
-        if clearance is not None:
-            starts.append(np.count_nonzero(clearance <= 0))
-        return solve(points, problem, clearance)
-
-    monkeypatch.setattr(leave_one_out, "solve", watched)
-    mlcore.component("model", "svm").leave_one_out(X, y)
-    assert min(starts) >= len(starts) - 1 > 10

@@ -1,9 +1,8 @@
-"""Steps that the one-feature classifiers and least squares share."""
+"""The first step of fitting a classifier."""
 
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
@@ -18,19 +17,3 @@ def learn_classes(model: Any, X: Any, y: Any, **checks: Any) -> tuple[mlcore.Arr
         check_classification_targets(y)
     model.classes_, codes = np.unique(y, return_inverse=True)
     return X, codes
-
-
-def refit_doubtful(
-    model: Any, X: mlcore.Array, y: mlcore.Array, predictions: mlcore.Array, doubtful: mlcore.Array
-) -> mlcore.Array | None:
-    """Finish a leave-one-out shortcut by really leaving out the rows where it may be inexact.
-
-    Return None when those are most of the rows: the plain loop is then as quick.
-    """
-    rows = np.flatnonzero(doubtful)
-    if 2 * len(rows) > len(y):
-        return None
-    for row in mlcore.progress(rows, "Refitting"):
-        fitted = clone(model).fit(np.delete(X, row, axis=0), np.delete(y, row))
-        predictions[row] = fitted.predict(X[[row]])[0]
-    return predictions

@@ -48,8 +48,10 @@ def _one_blas_thread(wanted: bool) -> Iterator[int]:
     if wanted:
         cores, libraries = _machine()
         with _LIMIT_LOCK:
-            counts = [library["num_threads"] for library in libraries.info()]
-            if max(counts, default=1) > 1:
+            pools = libraries.info()
+            counts = [pool["num_threads"] for pool in pools]
+            # Where folds run side by side, BLAS has one thread already and nobody need wait.
+            if any(pool["user_api"] == "blas" and pool["num_threads"] > 1 for pool in pools):
                 with libraries.limit(limits=1, user_api="blas"):
                     yield min(cores, *counts)
                 return

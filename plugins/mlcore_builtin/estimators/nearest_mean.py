@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, Self
 
@@ -8,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 import mlcore
 from mlcore_builtin.centring import centre, normalise
-from mlcore_builtin.estimators._fitting import learn_classes, refit_doubtful
+from mlcore_builtin.estimators._fitting import learn_classes
 from mlcore_builtin.estimators._naming import class_names, column_names, number, shorten
 
 # A later feature must separate the classes better by this much, so that rounding breaks no tie.
@@ -23,6 +24,8 @@ class NearestMean(ClassifierMixin, BaseEstimator):
     `feature` is a column's name or position; by default, the first with the highest ANOVA F. A row
     midway gets the smaller class. `columns` and `labels` give names to columns and integer classes.
     """
+
+    reads_calendar = True
 
     def __init__(
         self,
@@ -42,7 +45,8 @@ class NearestMean(ClassifierMixin, BaseEstimator):
             separation = _separation(X[:, feature], codes)
             if separation > best + _LEAD:
                 self.feature_, best = feature, separation
-        self.means_ = _class_means(X[:, self.feature_], codes)
+        column = X[:, self.feature_].astype(np.float64)
+        self.means_, self.range_ = _class_means(column, codes), float(np.ptp(column))
         return self
 
     def _candidates(self) -> list[int]:
@@ -52,16 +56,34 @@ class NearestMean(ClassifierMixin, BaseEstimator):
         return [schema.column_index(self.feature, "model.feature")]
 
     def predict(self, X: Any) -> mlcore.Array:
+        return self.predict_with_scores(X).values
+
+    def decision_function(self, X: Any) -> mlcore.Array:
+        """How much nearer each class is than its nearest rival; of two, only for the second."""
+        leads = np.asarray(self.predict_with_scores(X).class_scores)
+        return leads[:, 1] if len(self.classes_) == 2 else leads
+
+    def predict_with_scores(self, X: Any) -> mlcore.Prediction:
         check_is_fitted(self)
         column = validate_data(self, X, reset=False)[:, self.feature_]
-        return np.asarray(self.classes_[np.abs(column[:, None] - self.means_).argmin(axis=1)])
+        # A model saved in format 1 has no range.
+        return self._decide(np.abs(column[:, None] - self.means_), getattr(self, "range_", 1.0))
 
-    def leave_one_out(self, X: Any, y: Any) -> mlcore.Array | None:
+    def _decide(self, distances: mlcore.Array, unit: mlcore.Array | float) -> mlcore.Prediction:
+        """Scores compare squared distances, which keep ranking rows beyond the outermost means."""
+        nearest = distances.argmin(axis=1)
+        squares = np.square(distances / np.where(unit, unit, 1))
+        least = np.sort(squares, axis=1)[:, :2]
+        is_nearest = np.arange(len(self.classes_)) == nearest[:, None]
+        leads = np.where(is_nearest, least[:, -1:], least[:, :1]) - squares
+        return mlcore.Prediction(self.classes_[nearest], leads, are_probabilities=False)
+
+    def predict_left_out(
+        self, left_out: mlcore.LeftOut, variants: Sequence[Self]
+    ) -> tuple[list[mlcore.Prediction], mlcore.Array]:
         """Take each row back out of the sums that choose the feature and give the means."""
         model = clone(self)
-        X, codes = learn_classes(model, X, y)
-        if len(X) < 2:
-            return None
+        X, codes = learn_classes(model, left_out.X, left_out.y)
         chosen, best = np.zeros(len(X), np.intp), np.full(len(X), -np.inf)
         doubtful = np.zeros(len(X), bool)
         for feature in mlcore.progress(model._candidates(), "Trying features"):
@@ -70,11 +92,19 @@ class NearestMean(ClassifierMixin, BaseEstimator):
             doubtful |= np.abs(lead - _LEAD) < _LEAD / 10
             chosen[lead > _LEAD] = feature
             np.copyto(best, separation, where=lead > _LEAD)
-        nearest = np.empty_like(codes)
+        distances, ranges = np.empty((len(X), len(model.classes_))), np.empty((len(X), 1))
         for feature in np.unique(chosen):
-            rows = np.flatnonzero(chosen == feature)
-            nearest[rows] = _nearest_without(rows, X[:, feature].astype(np.float64), codes)
-        return refit_doubtful(self, X, model.classes_[codes], model.classes_[nearest], doubtful)
+            rows, column = np.flatnonzero(chosen == feature), X[:, feature].astype(np.float64)
+            distances[rows], ranges[rows] = _distances_without(rows, column, codes), np.ptp(column)
+            # The range shrinks without the only row at either end.
+            ordered = np.sort(column)
+            doubtful[rows] |= (column[rows] < ordered[1]) | (column[rows] > ordered[-2])
+            if left_out.scale is not None:
+                # Rescaling changes only the rounding, which can settle a tie.
+                spread = np.ptp(np.sort(distances[rows], axis=1)[:, :2], axis=1)
+                doubtful[rows] |= spread < _ROUNDING * np.abs(column).max()
+        prediction = model._decide(distances, ranges)[left_out.rows]
+        return [prediction] * len(variants), doubtful[left_out.rows]
 
     def describe(self) -> dict[str, Any]:
         check_is_fitted(self)
@@ -142,14 +172,15 @@ def _separation_without_each_row(column: mlcore.Array, codes: mlcore.Array) -> m
     return separation
 
 
-def _nearest_without(rows: mlcore.Array, column: mlcore.Array, codes: mlcore.Array) -> mlcore.Array:
-    """The nearest class of each of `rows`, once that row is out of its own class's mean."""
+def _distances_without(
+    rows: mlcore.Array, column: mlcore.Array, codes: mlcore.Array
+) -> mlcore.Array:
+    """From each of `rows` to each class mean, once that row is out of its own class's."""
     means, sizes = _class_means(column, codes), np.bincount(codes)
     own, each = codes[rows], np.arange(len(rows))
     distances = np.abs(column[rows, None] - means)
     to_own = distances[each, own] * (sizes / np.maximum(sizes - 1, 1))[own]
     distances[each, own] = np.inf
-    to_own[sizes[own] == 1] = np.inf
     # Where rounding could decide, work the mean out as a fit would. A constant class has none.
     reach = np.zeros(len(means))
     np.maximum.at(reach, codes, np.abs(column - means[codes]))
@@ -159,4 +190,4 @@ def _nearest_without(rows: mlcore.Array, column: mlcore.Array, codes: mlcore.Arr
         classmates[rows[i]] = False
         to_own[i] = abs(column[rows[i]] - _mean(column[classmates]))
     distances[each, own] = to_own
-    return np.asarray(distances.argmin(axis=1))
+    return np.asarray(distances)

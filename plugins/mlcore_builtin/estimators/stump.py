@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -6,11 +7,12 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 import mlcore
-from mlcore_builtin.estimators._fitting import learn_classes, refit_doubtful
+from mlcore_builtin.estimators._fitting import learn_classes
 from mlcore_builtin.estimators._naming import class_names, column_names, number, shorten
 from mlcore_builtin.estimators.thresholds import NO_TEST, Levels, Tests
 
 _BELOW_AND_ABOVE = np.array([False, True])
+_ROUNDING = 1e-14
 
 
 class Stumps(ClassifierMixin, BaseEstimator):
@@ -22,6 +24,8 @@ class Stumps(ClassifierMixin, BaseEstimator):
     training share on the row's side of that class's stump. If no feature varies, every row gets
     the most frequent class. `columns` and `labels` give names to columns and to integer classes.
     """
+
+    reads_calendar = True
 
     def __init__(
         self,
@@ -39,7 +43,8 @@ class Stumps(ClassifierMixin, BaseEstimator):
 
     def _fit(self, X: mlcore.Array, codes: mlcore.Array) -> mlcore.Array:
         """Also return the best score of each stump on each feature."""
-        self.majority_ = int(np.bincount(codes).argmax())
+        self.shares_ = np.bincount(codes) / len(codes)
+        self.majority_ = int(self.shares_.argmax())
         targets = self._targets()
         members = [np.flatnonzero(codes == target) for target in targets]
         scores = np.empty((len(targets), X.shape[1]), np.int64)
@@ -61,6 +66,13 @@ class Stumps(ClassifierMixin, BaseEstimator):
         return [] if len(names) == 1 else [0 if names[0] == str(self.positive) else 1]
 
     def predict(self, X: Any) -> mlcore.Array:
+        return self.predict_with_scores(X).values
+
+    def predict_proba(self, X: Any) -> mlcore.Array:
+        """Each class's training share on the row's side of its stump, scaled to add up to 1."""
+        return np.asarray(self.predict_with_scores(X).class_scores)
+
+    def predict_with_scores(self, X: Any) -> mlcore.Prediction:
         check_is_fitted(self)
         X = validate_data(self, X, reset=False)
         claims, shares = [], []
@@ -72,33 +84,43 @@ class Stumps(ClassifierMixin, BaseEstimator):
 
     def _decide(
         self, rows: int, claims: list[mlcore.Array], shares: list[mlcore.Array]
-    ) -> mlcore.Array:
-        """Classes, from whether each stump claims each row and its class's share on that side."""
+    ) -> mlcore.Prediction:
+        """From whether each stump claims each row, and its class's share on that side."""
         if not self.stumps_:
             codes = np.full(rows, self.majority_)
+            # A model saved in format 1 knows only the most frequent class.
+            overall = getattr(self, "shares_", self.classes_ == self.classes_[self.majority_])
+            scores = np.tile(overall, (rows, 1))
         elif len(self.stumps_) == 1:
             target = self.stumps_[0]["target"]
             codes = np.where(claims[0], target, 1 - target)
+            scores = np.where(np.arange(2) == target, shares[0][:, None], 1 - shares[0][:, None])
         else:
-            codes = np.argmax(shares, axis=0)
-        return np.asarray(self.classes_[codes])
+            scores = np.column_stack(shares)
+            codes = scores.argmax(axis=1)
+            scores[~scores.any(axis=1)] = 1
+        return mlcore.Prediction(self.classes_[codes], scores / scores.sum(axis=1, keepdims=True))
 
-    def leave_one_out(self, X: Any, y: Any) -> mlcore.Array | None:
+    def predict_left_out(
+        self, left_out: mlcore.LeftOut, variants: Sequence[Self]
+    ) -> tuple[list[mlcore.Prediction], mlcore.Array] | None:
+        """Only the order of a column's values matters to a stump, and rescaling keeps it."""
         model = clone(self)
-        X, codes = learn_classes(model, X, y)
+        X, codes = learn_classes(model, left_out.X, left_out.y)
+        if left_out.shift is not None and _rounding_may_merge(X, left_out.shift):
+            return None
         scores = model._fit(X, codes)
         if not model.stumps_:
             return None
-        # A class that leaves with its only row changes which stumps there are.
-        doubtful = np.bincount(codes)[codes] == 1
+        doubtful = np.zeros(len(X), bool)
         claims, shares = [], []
         for stump, by_feature in zip(model.stumps_, scores, strict=True):
             found, claim, share = _without_each_row(X, codes == stump["target"], by_feature)
             doubtful |= ~found
             claims.append(claim)
             shares.append(share)
-        predictions = model._decide(len(X), claims, shares)
-        return refit_doubtful(self, X, model.classes_[codes], predictions, doubtful)
+        prediction = model._decide(len(X), claims, shares)[left_out.rows]
+        return [prediction] * len(variants), doubtful[left_out.rows]
 
     def describe(self) -> dict[str, Any]:
         check_is_fitted(self)
@@ -142,6 +164,13 @@ def _best_stump(
         "direct": bool(best.direct),
         "shares": np.divide(*tests.side(best.level, _BELOW_AND_ABOVE)),
     }
+
+
+def _rounding_may_merge(X: mlcore.Array, shift: mlcore.Array) -> bool:
+    """Whether a column has two values so close that rescaling could make them equal."""
+    ordered = np.sort(X, axis=0).astype(np.float64)
+    gaps = np.diff(ordered, axis=0)
+    return bool(((gaps > 0) & (gaps < _ROUNDING * np.abs(ordered[1:] - shift[0]))).any())
 
 
 def _without_each_row(

@@ -76,8 +76,13 @@ class WrittenRules(ClassifierMixin, BaseEstimator):
             )
         return ", ".join(cells)
 
-    def leave_one_out(self, X: Any, y: Any) -> mlcore.Array:
-        return np.asarray(clone(self).fit(X, y).predict(X))
+    def predict_left_out(
+        self, left_out: mlcore.LeftOut, variants: Sequence[Self]
+    ) -> tuple[list[mlcore.Array], mlcore.Array] | None:
+        if left_out.scale is not None:
+            return None
+        predicted = clone(self).fit(left_out.X, left_out.y).predict(left_out.X[left_out.rows])
+        return [predicted] * len(variants), np.zeros(len(predicted), bool)
 
     def describe(self) -> dict[str, Any]:
         check_is_fitted(self)

@@ -3,10 +3,9 @@ from typing import Any
 import mlcore
 
 
+@mlcore.traits(thread_safe=True)
 def baseline(context: mlcore.Context) -> Any:
     """Always the most frequent class, or the mean: the score to beat."""
-    from sklearn.dummy import DummyClassifier, DummyRegressor
+    from mlcore_builtin.estimators.baseline import Mean, MostFrequentClass
 
-    if context.schema.task == "regression":
-        return DummyRegressor()
-    return DummyClassifier(strategy="most_frequent")
+    return Mean() if context.schema.task == "regression" else MostFrequentClass()

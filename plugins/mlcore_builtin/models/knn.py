@@ -3,7 +3,7 @@ from typing import Annotated, Any, Literal
 import mlcore
 
 
-@mlcore.traits(scale_matters=True)
+@mlcore.traits(scale_matters=True, thread_safe=True, most_rows=200_000)
 def knn(
     context: mlcore.Context,
     k: Annotated[int, mlcore.Parameter("how many neighbours vote", minimum=1, one_pass=True)] = 5,

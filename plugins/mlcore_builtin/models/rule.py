@@ -3,7 +3,7 @@ from typing import Annotated, Any
 import mlcore
 
 
-@mlcore.traits(tasks=["classification"])
+@mlcore.traits(tasks=["classification"], thread_safe=True)
 def rule(
     context: mlcore.Context,
     feature: Annotated[

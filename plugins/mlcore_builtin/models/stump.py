@@ -3,7 +3,7 @@ from typing import Any
 import mlcore
 
 
-@mlcore.traits(tasks=["classification"])
+@mlcore.traits(tasks=["classification"], thread_safe=True)
 def stump(context: mlcore.Context) -> Any:
     """For each class, the one `feature > threshold` test with the best training accuracy."""
     from mlcore_builtin.estimators.stump import Stumps

@@ -1,6 +1,7 @@
 """Exact nearest-neighbour search; docs/internals/neighbours.md explains the methods."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 
@@ -20,6 +21,7 @@ _TASK_NANOSECONDS = 3e8
 _TASK_NEIGHBOURS = 2**18
 _TASK_VALUES = 2**22
 _TASK_QUERIES = 4096
+_Summary = TypeVar("_Summary")
 
 
 def search(
@@ -27,29 +29,32 @@ def search(
     queries: Array | None,
     k: int,
     metric: str,
-    summarise: Callable[[Neighbours], list[Array]],
+    summarise: Callable[[Neighbours], _Summary],
     summary_width: int = 1,
     planner: Callable[[Space, int], Plan] = cheapest_plan,
-) -> list[Array]:
+    rows: Array | None = None,
+) -> list[_Summary]:
     """Summarise each query's `k` nearest rows; without `queries`, each row's nearest others.
 
     Neighbours are never held for all queries at once. `summarise` gets them a block at a time, in
-    any thread, and the arrays that it returns are joined. `summary_width` is how many values it
-    needs for each query.
+    any thread, and its answers come back in order. `summary_width` is how many values it needs
+    for each query. Without `queries`, `rows` lists the rows to answer for; by default, all.
     """
     leave_out = queries is None
     wanted = k + leave_out
-    asked = train if queries is None else queries
-    with workers_for(train.size * len(asked)) as workers:
-        kept = rows_worth_searching(train, wanted, len(asked))
-        space = Space(train if len(kept) == len(train) else train[kept], asked, metric, workers)
+    own = np.arange(len(train)) if rows is None else rows
+    if queries is None:
+        queries = train if len(own) == len(train) else train[own]
+    with workers_for(train.size * len(queries)) as workers:
+        kept = rows_worth_searching(train, wanted, len(queries))
+        space = Space(train if len(kept) == len(train) else train[kept], queries, metric, workers)
         plan = planner(space, wanted)
         method = plan.build()
 
-        def answer(span: slice) -> list[Array]:
+        def answer(span: slice) -> _Summary:
             ranking = method.nearest(space.queries[span], wanted)
             found = Neighbours(space.distances(ranking.costs), kept[ranking.rows])
-            return summarise(found.without(np.r_[span]) if leave_out else found)
+            return summarise(found.without(own[span]) if leave_out else found)
 
         size = min(
             max(16, int(_TASK_NANOSECONDS / plan.per_query)),
@@ -57,6 +62,5 @@ def search(
             _TASK_VALUES // max(space.columns, summary_width),
             _TASK_QUERIES,
         )
-        tasks = spans(len(asked), size, workers.threads)
-        parts = list(mlcore.progress(workers.map(answer, tasks), "Neighbours", len(tasks)))
-    return [np.concatenate(pieces) for pieces in zip(*parts, strict=True)]
+        tasks = spans(len(queries), size, workers.threads)
+        return list(mlcore.progress(workers.map(answer, tasks), "Neighbours", len(tasks)))

@@ -1,6 +1,7 @@
 """Kernels as matrix products."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -44,26 +45,38 @@ class Kernel:
 
     def __call__(self, left: Array, right: Array) -> Array:
         """The kernel of each row of `left` with each row of `right`, both float64."""
+        matrix = self.compare(left, right)
+        return self.finish(matrix, out=matrix)
+
+    def compare(self, left: Array, right: Array) -> Array:
+        """The part that no gamma changes: squared distances for rbf, else inner products."""
         if left is right and left.shape[1] < _SYMMETRY_PAYS:
             right = right.copy()
         matrix: Array = left @ right.T
-        if self.is_linear:
-            return matrix
         if self.name == "rbf":
-            by_row, by_column = (-self.gamma * np.vecdot(side, side) for side in (left, right))
-        for strip in memory.strips(len(left), len(right), memory.IN_CACHE):
-            cells = matrix[strip]
-            if self.name == "rbf":
-                cells *= 2 * self.gamma
+            by_row, by_column = np.vecdot(left, left), np.vecdot(right, right)
+            for strip in memory.strips(len(left), len(right), memory.IN_CACHE):
+                cells = matrix[strip]
+                cells *= -2
                 cells += by_row[strip, None]
                 cells += by_column
+        return matrix
+
+    def finish(self, compared: Array, out: Array) -> Array:
+        """The kernel, from the result of `compare`."""
+        if self.is_linear:
+            return compared
+        for strip in memory.strips(*compared.shape, memory.IN_CACHE):
+            cells, factor = out[strip], -self.gamma if self.name == "rbf" else self.gamma
+            np.multiply(compared[strip], factor, out=cells)
+            if self.name == "rbf":
                 np.exp(cells.clip(_LEAST_EXPONENT, 0, out=cells), out=cells)
             elif self.name == "sigmoid":
-                np.tanh(self.gamma * cells + self.coef0, out=cells)
+                np.tanh(cells + self.coef0, out=cells)
             else:
                 # Repeated products are many times faster than `**`.
-                cells[:] = math.prod([self.gamma * cells + self.coef0] * self.degree)
-        return matrix
+                cells[:] = math.prod([cells + self.coef0] * self.degree)
+        return out
 
     def check_range(self, X: Array) -> None:
         """Refuse rows whose kernel values would overflow."""
@@ -117,11 +130,20 @@ class Points:
     def take(self, rows: Array) -> Self:
         return replace(self, index=rows if self.index is None else self.index[rows])
 
-    def tabulated(self) -> Self:
-        """The same points, remembering their kernel matrix if it fits the budget."""
+    def tabulated(self, kernels: Sequence[Kernel]) -> Iterator[Self]:
+        """These points through each kernel in turn, with its matrix if that fits the budget.
+
+        The kernels differ only in gamma. Each matrix takes the place of the one before.
+        """
         if len(self) > memory.MOST_ROWS:
-            return self
-        return replace(self, source=self.vectors, index=None, table=self.gram())
+            yield from (replace(self, kernel=kernel) for kernel in kernels)
+            return
+        with blas_threads_for(len(self) ** 2 * self.columns):
+            compared = self.kernel.compare(self.vectors, self.vectors)
+        room = np.empty_like(compared) if len(kernels) > 1 else compared
+        for kernel in kernels:
+            table = kernel.finish(compared, out=room)
+            yield replace(self, kernel=kernel, source=self.vectors, index=None, table=table)
 
     def gram(self) -> Array:
         if self.table is None:
@@ -130,14 +152,23 @@ class Points:
 
     def values(self, coef: Array) -> Array:
         """The kernel matrix times `coef`, at a cost that follows its non-zero entries."""
+        if self.table is None:
+            return self.values_at(self.vectors, coef)
         used = np.flatnonzero(coef)
-        if self.table is not None and self.index is not None:
-            return np.asarray((coef[used] @ self.table[self.index[used]])[self.index])
+        rows = used if self.index is None else self.index[used]
+        values = np.zeros(len(self.table))
+        for strip in memory.strips(len(rows), len(values), memory.IN_CACHE):
+            values += coef[used[strip]] @ self.table[rows[strip]]
+        return values if self.index is None else values[self.index]
+
+    def values_at(self, vectors: Array, coef: Array) -> Array:
+        """Decision values without the intercept, for any rows less `origin`."""
+        used = np.flatnonzero(coef)
         support = self.vectors[used]
         if self.kernel.is_linear:
-            return np.asarray(self.vectors @ (coef[used] @ support))
-        parts = [self.vectors[strip] for strip in memory.strips(len(self), len(used))]
-        with blas_threads_for(len(self) * support.size):
+            return np.asarray(vectors @ (coef[used] @ support))
+        parts = [vectors[strip] for strip in memory.strips(len(vectors), len(used))]
+        with blas_threads_for(len(vectors) * support.size):
             return np.concatenate([self.kernel(part, support) @ coef[used] for part in parts])
 
     def weights(self, solution: Solution) -> Array:
@@ -147,10 +178,8 @@ class Points:
         used = np.flatnonzero(solution.coef)
         return np.asarray(solution.coef[used] @ self.take(used).vectors)
 
-    def value_at(self, row: Array, solution: Solution) -> float:
-        """The decision value of a new row, without the intercept."""
-        vector = row - self.origin
+    def decide(self, X: Array, solution: Solution) -> Array:
+        """The decision values of new rows, without the intercept."""
         if self.kernel.is_linear:
-            return float(vector @ self.weights(solution))
-        used = np.flatnonzero(solution.coef)
-        return float(self.kernel(vector[None], self.take(used).vectors)[0] @ solution.coef[used])
+            return np.asarray((X - self.origin) @ self.weights(solution))
+        return self.values_at(X - self.origin, solution.coef)

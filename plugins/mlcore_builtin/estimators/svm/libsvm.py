@@ -5,7 +5,7 @@ from concurrent.futures import Future, wait
 from functools import partial
 from itertools import count
 from threading import Thread
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -17,13 +17,23 @@ from mlcore import Array
 from mlcore_builtin.estimators._threads import blas_threads_for
 
 from . import memory
-from .kernels import Points
-from .problem import Problem, Solution
+from .kernels import Kernel, Points
+from .problem import TOLERANCE, Problem, Solution
 
 _CLASSIFICATION, _REGRESSION = 0, 3
 _CACHE_MEGABYTES = 200
 _FEW_COLUMNS = 10
 _MANY_ROWS = 2048
+_Result = TypeVar("_Result")
+
+
+class AllPairs(NamedTuple):
+    """The machines of all pairs of classes, positive towards each pair's first."""
+
+    coef: Array
+    """Shape (classes - 1, rows)."""
+    intercepts: Array
+    finished: Array
 
 
 def attempt(points: Points, problem: Problem, iterations: int = -1) -> Solution:
@@ -33,9 +43,8 @@ def attempt(points: Points, problem: Problem, iterations: int = -1) -> Solution:
     # On short rows, libsvm computes the values that it needs sooner than we fill a large table.
     is_narrow = points.columns <= _FEW_COLUMNS and size > _MANY_ROWS and points.table is None
     if is_narrow or size > memory.MOST_ROWS:
-        shape = {"gamma": kernel.gamma, "degree": kernel.degree, "coef0": kernel.coef0}
         rows = np.ascontiguousarray(points.vectors)
-        coef = _interruptibly(partial(fit, rows, kernel=kernel.name, **shape))
+        coef = _interruptibly(partial(fit, rows, **_options(kernel)))
         return Solution(coef, points.values(coef))
     with blas_threads_for(size**2 * points.columns):
         gram = points.gram()
@@ -45,9 +54,21 @@ def attempt(points: Points, problem: Problem, iterations: int = -1) -> Solution:
     return Solution(coef, np.vecdot(gram, coef))
 
 
-def _interruptibly(fit: Callable[[], Array]) -> Array:
+def attempt_all_pairs(points: Points, codes: Array, C: Array, iterations: int) -> AllPairs:
+    """Where libsvm gets to on every pair of classes, within `iterations` for each."""
+    rows, options = np.ascontiguousarray(points.vectors), _options(points.kernel)
+    options.update(svm_type=_CLASSIFICATION, tol=TOLERANCE, max_iter=iterations)
+    return _interruptibly(partial(_call, rows, codes.astype(np.float64), C, **options))
+
+
+def _options(kernel: Kernel) -> dict[str, Any]:
+    shape = {"gamma": kernel.gamma, "degree": kernel.degree, "coef0": kernel.coef0}
+    return {"kernel": kernel.name, **shape}
+
+
+def _interruptibly(fit: Callable[[], _Result]) -> _Result:
     """libsvm never looks for Ctrl-C, but a thread that waits for it does."""
-    outcome: Future[Array] = Future()
+    outcome: Future[_Result] = Future()
 
     def work() -> None:
         try:
@@ -71,10 +92,14 @@ def _fit(problem: Problem, X: Array, **options: Any) -> Array:
         floor, ceiling = problem.targets
         y = (floor + ceiling) / 2
         options.update(svm_type=_REGRESSION, epsilon=(ceiling[0] - floor[0]) / 2)
+    return np.asarray(_call(X, y, problem.C, tol=problem.tolerance, **options).coef[0])
+
+
+def _call(X: Array, y: Array, C: Array, **options: Any) -> AllPairs:
     _libsvm.set_verbosity_wrap(0)
-    support, _, _, support_coef, *_ = _libsvm.fit(
-        X, y, C=problem.C, tol=problem.tolerance, cache_size=_CACHE_MEGABYTES, **options
+    support, _, _, support_coef, intercepts, *_, iterations = _libsvm.fit(
+        X, y, C=1.0, sample_weight=C, cache_size=_CACHE_MEGABYTES, **options
     )
-    coef = np.zeros(len(y))
-    coef[support] = support_coef[0]
-    return coef
+    coef = np.zeros((len(support_coef), len(y)))
+    coef[:, support] = support_coef
+    return AllPairs(coef, intercepts, iterations < options["max_iter"])

@@ -1,7 +1,7 @@
 """What the classifier and the regressor share: parameters, training and decision values."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -9,7 +9,6 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 import mlcore
 from mlcore import Array
-from mlcore_builtin.estimators._naming import column_names
 from mlcore_builtin.estimators._parameters import (
     COUNT,
     Allowed,
@@ -19,12 +18,21 @@ from mlcore_builtin.estimators._parameters import (
 )
 
 from .kernels import Kernel, Points
+from .leave_one_out import Refits
 from .memory import strips
 from .problem import Problem
 from .solver import solve
 
-_MOST_FORMULAS = 3
-_MOST_TERMS = 4
+_MOST_DEGREE = 100
+_MOST_DESCRIBED_WEIGHTS = 100_000
+
+
+def _are_class_weights(weights: Any) -> bool:
+    if isinstance(weights, dict):
+        return all(is_number(weight) and weight > 0 for weight in weights.values())
+    return weights in ("balanced", None)
+
+
 _ALLOWED = {
     "kernel": one_of("linear", "rbf", "poly", "sigmoid"),
     "C": Allowed("a number above 0, at most 1e30", lambda C: is_number(C) and 0 < C <= 1e30),
@@ -32,7 +40,13 @@ _ALLOWED = {
         "a number above 0, scale or auto",
         lambda gamma: gamma > 0 if is_number(gamma) else gamma in ("scale", "auto"),
     ),
-    "degree": COUNT,
+    "degree": Allowed(
+        f"a whole number from 1 to {_MOST_DEGREE}",
+        lambda degree: COUNT.accepts(degree) and degree <= _MOST_DEGREE,
+    ),
+    "class_weight": Allowed(
+        "balanced, None or a weight above 0 for each label", _are_class_weights
+    ),
     "coef0": Allowed("a number", is_number),
     "epsilon": Allowed("a number, at least 0", lambda epsilon: is_number(epsilon) and epsilon >= 0),
 }
@@ -47,10 +61,7 @@ class Trained(NamedTuple):
 
 
 class SupportVectorMachine(BaseEstimator):
-    """Fitted attributes have the names, shapes and signs that `SVC` and `SVR` give them.
-
-    `columns` names the columns in `describe`.
-    """
+    """Fitted attributes have the names, shapes and signs that `SVC` and `SVR` give them."""
 
     support_: Array
     support_vectors_: Array
@@ -65,29 +76,62 @@ class SupportVectorMachine(BaseEstimator):
         gamma: float | str = "scale",
         degree: int = 3,
         coef0: float = 0.0,
-        columns: tuple[str, ...] = (),
     ) -> None:
         self.kernel = kernel
         self.C = C
         self.gamma = gamma
         self.degree = degree
         self.coef0 = coef0
-        self.columns = columns
+
+    def fit(self, X: Array, y: Array) -> Self:
+        self.fit_variants(X, y, [self])
+        return self
+
+    def fit_variants(self, X: Array, y: Array, variants: Sequence[Self]) -> None:
+        """Fit models that differ only in `C` and `gamma`."""
+        raise NotImplementedError
 
     @property
     def _kernel(self) -> Kernel:
         return Kernel(self.kernel, self.gamma_, self.degree, self.coef0)
 
-    def _choose_kernel(self, X: Array) -> None:
+    def _choose_kernel(self, X: Array) -> Kernel:
         check_parameters(self, _ALLOWED)
-        self.gamma_ = 1 / X.shape[1] if isinstance(self.gamma, str) else self.gamma
-        if self.gamma == "scale" and self.kernel != "linear":
+        self.gamma_ = 1 / X.shape[1]
+        if self._learns_gamma:
             variance = _variance(X)
             self.gamma_ = self.gamma_ / variance if variance else 1.0
+        elif self.kernel != "linear" and not isinstance(self.gamma, str):
+            self.gamma_ = self.gamma
         self._kernel.check_range(X)
+        return self._kernel
 
-    def _train(self, X: Array, problem: Problem) -> Trained:
+    @property
+    def _learns_gamma(self) -> bool:
+        return self.gamma == "scale" and self.kernel != "linear"
+
+    def _refits(self, left_out: mlcore.LeftOut) -> Refits | None:
+        """None for a kernel with several optima, where the start would decide the result."""
+        if not self._choose_kernel(left_out.inputs(0)).is_convex:
+            return None
+        return Refits.of(left_out, self._choose_kernel, self._learns_gamma)
+
+    def _train_variants(
+        self, X: Array, variants: Sequence[Self], problems: Sequence[Problem]
+    ) -> list[Trained]:
+        """One matrix of distances serves every gamma, and one kernel matrix every C."""
         points = Points.of(self._kernel, X)
+        kernels = list(dict.fromkeys(variant._kernel for variant in variants))
+        # A linear fit seldom needs more than a corner of its kernel matrix.
+        shares = len(variants) > 1 and self.kernel != "linear"
+        trained = {}
+        for seen in points.tabulated(kernels) if shares else [points]:
+            for index, variant in enumerate(variants):
+                if variant._kernel == seen.kernel:
+                    trained[index] = variant._train(seen, problems[index])
+        return [trained[index] for index in range(len(variants))]
+
+    def _train(self, points: Points, problem: Problem) -> Trained:
         # An absurd C overflows, which shows as a solution that is not usable.
         with np.errstate(all="ignore"):
             solution = solve(points, problem)
@@ -110,7 +154,7 @@ class SupportVectorMachine(BaseEstimator):
         kernel.check_range(X)
         if kernel.is_linear:
             for strip in strips(len(X), width):
-                yield X[strip] @ self.coef_.T + self.intercept_
+                yield (self.coef_ @ X[strip].T).T + self.intercept_
             return
         origin = kernel.origin(self.support_vectors_)
         support = self.support_vectors_ - origin
@@ -121,29 +165,18 @@ class SupportVectorMachine(BaseEstimator):
         """Sum kernel values of shape (rows, support vectors) into each decision function."""
         return np.asarray(similarities @ self.dual_coef_.T)
 
-    def _describe(self, titles: list[str]) -> dict[str, Any]:
-        """`titles` has one entry for each decision function."""
+    def describe(self) -> dict[str, Any]:
+        check_is_fitted(self)
         count = len(self.support_)
         learned: dict[str, Any] = {"support_vectors": count}
-        summary = f"{self.kernel} kernel, {count:,} support vector{'s' * (count != 1)}"
-        if self.kernel == "linear":
-            learned |= {"coef": self.coef_.tolist(), "intercept": self.intercept_.tolist()}
-        else:
+        noun = "support vector" if count == 1 else "support vectors"
+        summary = f"{self.kernel} kernel, {count:,} {noun}"
+        if self.kernel != "linear":
             learned["gamma"] = float(self.gamma_)
             summary += f", gamma {self.gamma_:.4g}"
-        lines = [summary]
-        if self.kernel == "linear" and len(titles) <= _MOST_FORMULAS:
-            lines += [f"{title} {self._formula(number)}" for number, title in enumerate(titles)]
-        return learned | {"text": lines}
-
-    def _formula(self, function: int) -> str:
-        """A linear decision function, cut down to its largest weights."""
-        names, weights = column_names(self), self.coef_[function]
-        largest = np.sort(np.argsort(-np.abs(weights), kind="stable")[:_MOST_TERMS])
-        terms = [f"{'-+'[int(weights[i] >= 0)]} {abs(weights[i]):.4g} {names[i]}" for i in largest]
-        if len(names) > len(terms):
-            terms.append(f"+ {len(names) - len(terms):,} more")
-        return " ".join([f"{self.intercept_[function]:.4g}", *terms])
+        elif self.coef_.size <= _MOST_DESCRIBED_WEIGHTS:
+            learned |= {"coef": self.coef_.tolist(), "intercept": self.intercept_.tolist()}
+        return learned | {"text": [summary]}
 
 
 def _variance(X: Array) -> float:

@@ -28,7 +28,7 @@ class Solution:
 
 @dataclass(frozen=True)
 class Problem:
-    """Minimise `|w|² / 2 + C * sum(max(0, signs * (targets - values - intercept)))`.
+    """Minimise `|w|² / 2 + sum(C * max(0, signs * (targets - values - intercept)))`.
 
     `signs` and `targets` have shape (hinges, rows). A row has one hinge in classification, and
     two in regression: the floor and the ceiling of its tube. In the dual, each hinge has a
@@ -37,25 +37,28 @@ class Problem:
 
     signs: Array
     targets: Array
-    C: float
+    C: Array
+    """One cost for each row."""
     tolerance: float = TOLERANCE
     total: float = 0.0
     """What the coefficients add up to: not zero when other rows are held fixed."""
 
     @classmethod
-    def separating(cls, signs: Array, C: float) -> Self:
+    def separating(cls, signs: Array, C: Array) -> Self:
         return cls(signs[None], signs[None], C)
 
     @classmethod
-    def fitting(cls, y: Array, epsilon: float, C: float) -> Self:
+    def fitting(cls, y: Array, epsilon: float, C: float, unit: float) -> Self:
+        """The problem for `y / unit`, with its solution in the unit of `y`."""
         signs = np.repeat([[1.0], [-1.0]], len(y), axis=1)
         # A fixed tolerance would swamp tiny targets, and be out of reach for huge ones.
         spread = float(y.std()) or 1.0
-        tolerance = min(max(TOLERANCE, 1e-9 * spread), TOLERANCE * spread)
-        return cls(signs, y - epsilon * signs, C, tolerance)
+        tolerance = min(max(TOLERANCE * unit, 1e-9 * spread), TOLERANCE * spread)
+        return cls(signs, y - unit * epsilon * signs, np.full(len(y), unit * C), tolerance)
 
     def take(self, rows: Array) -> Self:
-        return replace(self, signs=self.signs[:, rows], targets=self.targets[:, rows])
+        signs, targets = self.signs[:, rows], self.targets[:, rows]
+        return replace(self, signs=signs, targets=targets, C=self.C[rows])
 
     def bounds(self, solution: Solution) -> tuple[Array, Array]:
         """The least and the greatest intercept with which each row's coefficient is optimal."""
@@ -93,13 +96,6 @@ class Problem:
         if len(on_margin):
             return float(on_margin.sum() / len(on_margin))
         return float(least.max() + greatest.min()) / 2
-
-    def best_intercepts(self, values: Array) -> tuple[float, float]:
-        """The ends of the range of intercepts that minimise the loss."""
-        # The loss's slope starts at minus the number of floors, and rises by one at each kink.
-        floors = np.count_nonzero(self.signs > 0)
-        kinks = np.partition(self.targets - values, (floors - 1, floors), axis=None)
-        return kinks[floors - 1], kinks[floors]
 
     def clearance(self, values: Array, intercept: float) -> Array:
         """How far each row is from costing anything; negative inside the margin."""

@@ -19,17 +19,14 @@ _MOST_LIBSVM_ROWS = 30_000
 _LIBSVM_ITERATIONS_A_ROW = 500
 
 
-def solve(points: Points, problem: Problem, clearance: Array | None = None) -> Solution:
-    """Solve on some rows, then again on those near that model's margin, until all rows agree.
-
-    `clearance`, from a similar model, picks the first rows; otherwise they are a sample.
-    """
+def solve(points: Points, problem: Problem) -> Solution:
+    """Solve on a sample, then again on the rows near that model's margin, until all rows agree."""
     if not points.kernel.is_convex:
         return libsvm.attempt(points, problem)
     size = len(points)
     solve_exactly = _ExactSolver()
     solution = Solution.flat(size)
-    rows = _sample(points) if clearance is None else _near_margin(clearance)
+    rows = _sample(points)
     times_used = np.zeros(size, dtype=int)
     most = _most_rank(points)
     for _ in mlcore.progress(count(), "svm rounds"):

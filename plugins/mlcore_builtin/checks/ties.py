@@ -1,0 +1,21 @@
+"""Whether the spelling of the labels decided any predictions."""
+
+from mlcore import Result
+
+
+def tied_votes(result: Result) -> list[str]:
+    """A note when tied kNN votes went to the label that sorts first."""
+    config, scores = result.config, result.predictions.class_scores
+    model = config["model"]
+    if model["name"] != "knn" or model.get("ties") != "smallest" or scores is None:
+        return []
+    if config["decision_threshold"] is not None or config["calibrate"]:
+        return []
+    tied = int(((scores == scores.max(axis=1, keepdims=True)).sum(axis=1) > 1).sum())
+    if not tied:
+        return []
+    return [
+        f"The vote was tied for {tied:,} of {len(scores):,} predictions, and went to the label "
+        "that sorts first, so renaming the classes could change the score. With ties=nearest, "
+        "the nearest neighbour decides."
+    ]
