@@ -29,6 +29,7 @@ from .dataset import Origin as Origin
 from .dataset import Schema as Schema
 from .dataset import Task as Task
 from .dataset import make_dataset as make_dataset
+from .engine.effects import HasStandardErrors as HasStandardErrors
 from .errors import InputError as InputError
 from .errors import RunFailed as RunFailed
 from .errors import listing as listing

@@ -11,7 +11,8 @@ from mlcore.components.context import Context
 from mlcore.components.protocols import FitsVariants, HasNotes, PredictsVariants
 from mlcore.dataset import Array, Schema
 from mlcore.engine.folds import Fold
-from mlcore.engine.model_calls import as_prediction, describe, predict
+from mlcore.engine.learned import describe_models
+from mlcore.engine.model_calls import as_prediction, predict
 from mlcore.engine.warning_notes import warnings_into
 from mlcore.errors import InputError
 from mlcore.scoring.prediction import Prediction
@@ -40,7 +41,7 @@ class Variants:
     notes: list[list[str]]
     _shared: Any = field(default=None, init=False)
     """The fitted model that predicts for all, if there is one."""
-    _are_fitted: bool = field(default=True, init=False)
+    _all_fitted_on: Fold | None = field(default=None, init=False)
 
     @classmethod
     def build(cls, context: Context, schema: Schema, configs: Sequence[Section]) -> "Variants":
@@ -53,13 +54,14 @@ class Variants:
 
     def fit(self, fold: Fold) -> None:
         first, X, y = self.models[0], fold.X_train, fold.y_train
+        self._all_fitted_on = fold
         is_one_class = bool(fold.schema.classes) and np.ptp(y) == 0
         can_share = len(self.models) > 1 and not is_one_class
         if can_share and isinstance(first, FitsVariants):
             self.together(first.fit_variants, X, y, self.models)
             self._shared = first if isinstance(first, PredictsVariants) else None
         elif can_share and isinstance(first, PredictsVariants):
-            self._shared, self._are_fitted = copy.deepcopy(first), False
+            self._shared, self._all_fitted_on = copy.deepcopy(first), None
             self.together(self._shared.fit, X, y)
         else:
             for index, notes in enumerate(self.notes):
@@ -80,7 +82,9 @@ class Variants:
         return predictions
 
     def describe(self) -> list[dict[str, Any]]:
-        return [describe(model) if self._are_fitted else {} for model in self.models]
+        if (fold := self._all_fitted_on) is None:
+            return [{} for _ in self.models]
+        return describe_models(self.models, fold.X_train, fold.y_train, fold.schema)
 
     def together(self, work: Any, *arguments: Any) -> Any:
         """Do work that serves every variant."""

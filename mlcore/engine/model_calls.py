@@ -63,8 +63,4 @@ def as_values(output: Any, rows: int, schema: Schema) -> Array:
 
 
 def describe(model: Any) -> dict[str, Any]:
-    if isinstance(model, DescribesItself):
-        return plain_json(model.describe())
-    if hasattr(model, "coef_") and hasattr(model, "intercept_"):
-        return plain_json({"coef": model.coef_, "intercept": model.intercept_})
-    return {}
+    return plain_json(model.describe()) if isinstance(model, DescribesItself) else {}

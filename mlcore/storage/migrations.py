@@ -15,6 +15,9 @@ def _result_from_1(record: Record) -> Record:
         sizes = [figures["support"] for figures in record["per_class"]]
         chosen = record["config"]["select"]["positive"]
         data["positive"] = chosen or positive_label(data["classes"], sizes)
+    # No column was read as dates, free text or numbers with a unit.
+    if (dataset := record["config"]["dataset"])["name"] in ("table", "memory"):
+        dataset |= {"dates": [], "text": [], "units": []}
     if evaluation := record["evaluation"]:
         evaluation["dependence"] = "groups" if evaluation["grouped"] else "none"
         evaluation["is_swap"] = record["config"]["evaluator"]["name"] == "swap"
