@@ -13,6 +13,7 @@ from mlcore.dataset import Array, Origin, Schema
 from mlcore.encoding.categories import MANY_CATEGORIES, Codes, OneHot, TargetMeans
 from mlcore.encoding.column import ColumnEncoder
 from mlcore.encoding.dates import CalendarParts, CalendarWaves
+from mlcore.encoding.left_out import left_out_groups
 from mlcore.encoding.texts import Terms
 from mlcore.errors import InputError
 
@@ -56,6 +57,12 @@ class TableEncoder:
             for position, _, encoder in self.encoders_
         ]
         return self._assemble(X, blocks)
+
+    def left_out_groups(self, X: Array, span_only: bool) -> Array | None:
+        # With its indicator beside it, a gap's fill adds nothing to the span of the columns.
+        fill_matters = not span_only or bool(self.schema.image_shape)
+        most = min(MANY_CATEGORIES, self.max_categories or MANY_CATEGORIES)
+        return left_out_groups(X, self.schema, most, fill_matters)
 
     def _fit(self, X: Array, y: Array | None) -> list[Array]:
         """Lay out the output, and return the block that each of `encoders_` makes of `X`."""

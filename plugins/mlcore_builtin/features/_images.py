@@ -12,6 +12,7 @@ def image_shape(schema: mlcore.Schema, step: str) -> tuple[int, int] | None:
     if schema.columns and not schema.image_shape:
         raise mlcore.InputError(
             f"features={step} needs images, but its input is a table of {len(schema.columns):,} "
-            "columns. Use a dataset such as digits, or give a table its image_shape=[HEIGHT,WIDTH]."
+            "columns. Use a dataset such as digits, or give a table its "
+            "'image_shape=[HEIGHT,WIDTH]'."
         )
     return schema.image_shape

@@ -38,6 +38,6 @@ def chain(
 def _flatten(steps: Sequence[Any]) -> Iterator[Any]:
     """The steps, with those of any inner chain in its place."""
     if not steps:
-        raise mlcore.InputError("features.steps is empty: name some, as in steps=[standard,pca].")
+        raise mlcore.InputError("features.steps is empty: name some, as in 'steps=[standard,pca]'.")
     for step in steps:
         yield from _flatten(step["steps"]) if step["name"] == "chain" else [step]
