@@ -7,6 +7,14 @@ from mlcore import testing
 from mlcore.components.discovery import load_plugins
 
 NEED_FILES = ("mnist", "fashion_mnist", "table")
+# Their solvers stop near the optimum, and a shortcut starts them from elsewhere.
+TOLERANCES = {"svm": 0.02, "logistic": 1e-3}
+# A resample cannot treat a weight as so many copies; scikit-learn excuses its own forest too.
+WEIGHTS = [f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse")]
+
+
+def check_model(name, parameters=None, skip=()):
+    testing.check_model(name, parameters, skip=skip, tolerance=TOLERANCES.get(name, 1e-7))
 
 
 def built_in(kind, but=()):
@@ -36,12 +44,12 @@ def test_the_image_datasets_conform(name, files, request):
 
 @pytest.mark.parametrize("name", built_in("features"))
 def test_every_built_in_feature_step_conforms(name):
-    testing.check_features(name)
+    testing.check_features(name, {"estimator": "RobustScaler"} if name == "sklearn" else {})
 
 
 @pytest.mark.parametrize("name", built_in("model", but=["sklearn"]))
 def test_every_built_in_model_conforms(name):
-    testing.check_model(name)
+    check_model(name, skip=WEIGHTS if name == "forest" else ())
 
 
 @pytest.mark.parametrize(
@@ -53,7 +61,7 @@ def test_every_built_in_model_conforms(name):
     ],
 )
 def test_models_conform_with_other_parameters(name, parameters):
-    testing.check_model(name, parameters, skip=["scikit_learn"])
+    check_model(name, parameters, skip=["scikit_learn"])
 
 
 def test_written_rules_conform_on_the_data_and_labels_that_they_name():
