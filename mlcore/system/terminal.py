@@ -9,12 +9,18 @@ from typing import TypeVar
 _Item = TypeVar("_Item")
 # Control and direction-changing characters in users' text could rewrite the screen.
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_ESCAPES = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _BARS = threading.RLock()
 
 
 def printable(text: str) -> str:
     """Spell out the characters that a terminal would obey, other than line ends."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def without_escapes(text: str) -> str:
+    """Like `printable`, but for data: tabs, returns and marks of writing direction stay."""
+    return _ESCAPES.sub(lambda match: printable(match[0]), text)
 
 
 def show(text: str) -> None:

@@ -122,8 +122,8 @@ def test_images_are_taken_as_images_rows_or_a_labelled_file():
     expected = KNeighborsClassifier(1).fit(digits.data, digits.target).predict(digits.data[:50])
     np.savetxt("new.csv", np.c_[digits.target, digits.data][:50], "%d", ",")
     for data in (images, digits.data[:50], "new.csv"):
-        assert mlcore.predict(run, data).tolist() == expected.astype(str).tolist()
-    assert mlcore.predict(run, images[3]).tolist() == ["3"]
+        assert mlcore.predict(run, data).tolist() == expected.tolist()
+    assert mlcore.predict(run, images[3]).tolist() == [3]
     with pytest.raises(mlcore.InputError, match="is a gap"):
         mlcore.predict(run, images * np.nan)
 
