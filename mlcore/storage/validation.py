@@ -13,7 +13,7 @@ from mlcore.storage.formats import Record
 from mlcore.storage.ids import is_id
 
 # Null stands for NaN, which JSON lacks.
-_SCALARS = {
+_SCALARS: dict[Any, set[type]] = {
     str: {str},
     bool: {bool},
     int: {int},
@@ -36,8 +36,8 @@ def check_result(record: Record, owner: type, path: Path) -> None:
     )
     for part, keys in parts.items():
         _refuse(path, (f"it lacks {part}.{key}" for key in keys if key not in record.get(part, {})))
-    nameless = (kind for kind in KINDS if not isinstance(record["config"][kind].get("name"), str))
-    _refuse(path, (f"it lacks config.{kind}.name" for kind in nameless))
+    _refuse(path, _config_faults(record["config"]))
+    _refuse(path, _score_faults(record))
     if record.get("sweep") is not None:
         _refuse(path, _id_faults([record["sweep"]]))
     files = (file for file in path.parent.iterdir() if file.stem in ("predictions", "model"))
@@ -63,6 +63,25 @@ def _common_faults(record: Record, owner: type) -> Iterator[str]:
         datetime.fromisoformat(record.get("started", ""))
     except ValueError:
         yield "started is not a time"
+
+
+def _config_faults(config: Record) -> Iterator[str]:
+    for kind in KINDS:
+        if not isinstance(config[kind].get("name"), str):
+            yield f"it lacks config.{kind}.name"
+    if config["tune"]:
+        grids = dict(config["tune"])
+        if not (_fits(grids.pop("evaluator", None), Record) and _fits(grids, dict[str, list[Any]])):
+            yield "config.tune needs an evaluator, and lists of values"
+
+
+def _score_faults(record: Record) -> Iterator[str]:
+    if record.get("data") and record["config"]["rank_by"] not in record.get("metrics", ()):
+        yield "metrics lacks the one that config.rank_by names"
+    if confusion := record.get("confusion"):
+        sizes = {len(confusion["matrix"]), *map(len, confusion["matrix"])}
+        if sizes != {len(confusion["labels"])}:
+            yield "confusion needs a row and a column for each label"
 
 
 def _id_faults(ids: Iterable[str]) -> Iterator[str]:

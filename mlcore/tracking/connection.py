@@ -75,7 +75,7 @@ class Connection:
     def _get_or_create(self, name: str) -> Any:
         if found := self.client.get_experiment_by_name(name):
             return found
-        location = self._root and f"{artifact_uri(self._root)}/runs"
+        location = f"{artifact_uri(self._root)}/runs" if self._root else None
         if location:
             self.require_writable(location)
         try:

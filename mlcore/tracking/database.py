@@ -100,7 +100,7 @@ def _is_older(uri: str) -> bool:
     version = utils._get_schema_version(engine)
     if version not in (None, *earlier, migrations.get_current_head()):
         raise InputError("the database is of a later MLflow. Upgrade yours: pip install -U mlflow")
-    return version != migrations.get_current_head()
+    return bool(version != migrations.get_current_head())
 
 
 def _draft(root: Path, older: Path | None = None) -> Path:

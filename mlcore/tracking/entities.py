@@ -46,8 +46,10 @@ def metrics(result: Result, timestamp: int) -> list[Metric]:
         values |= dict(zip((f"{name}.low", f"{name}.high"), ends or (), strict=False))
     if len(result.per_class) <= _MOST_CLASSES:
         for figures in filter(lambda figures: figures["support"], result.per_class):
-            for name in ("precision", "recall", "f1"):
-                values[f"{name}.{figures['label']}"] = figures[name]
+            label = figures["label"]
+            values[f"precision.{label}"] = figures["precision"]
+            values[f"recall.{label}"] = figures["recall"]
+            values[f"f1.{label}"] = figures["f1"]
     keys = _safe_keys(values)
     points = [(keys[key], value, 0) for key, value in values.items()]
     if len(result.folds) > 1 and (key := keys.get(result.headline)):
@@ -59,7 +61,7 @@ def metrics(result: Result, timestamp: int) -> list[Metric]:
 def best(result: Result, timestamp: int) -> list[Metric]:
     """For a sweep's parent, under a name of its own so that it never ranks among the runs."""
     (key,) = _safe_keys([f"best.{result.headline}"]).values()
-    return [Metric(key, result.score, timestamp, 0)]
+    return [] if result.score is None else [Metric(key, result.score, timestamp, 0)]
 
 
 def tags(result: Result) -> list[RunTag]:
@@ -77,10 +79,12 @@ def dataset(result: Result) -> DatasetInput:
     section = result.config["dataset"]
     path = str(section.get("path") or "")
     name = PureWindowsPath(path).name if PureWindowsPath(path).suffix else section["name"]
-    source = ("local", {"uri": path}) if path else ("code", {"tags": {}})
+    kind, source = "code", json.dumps({"tags": {}})
+    if path:
+        kind, source = "local", json.dumps({"uri": path})
     profile = json.dumps({"num_rows": result.data["rows"]})
     digest = result.data["fingerprint"]
-    return DatasetInput(Dataset(name, digest, source[0], json.dumps(source[1]), None, profile))
+    return DatasetInput(Dataset(name, digest, kind, source, None, profile))
 
 
 def _safe_keys(keys: Iterable[str]) -> dict[str, str]:

@@ -59,6 +59,32 @@ def test_edited_data_is_named(cli):
     assert "data.csv" in cli("rerun", original.id, status=2).stderr
 
 
+def test_a_colleague_repeats_a_received_folder_with_their_own_copy_of_the_data(cli):
+    Path("theirs.csv").write_text("x,y\n" + "".join(f"{x % 7}.5,{x * 1.5}\n" for x in range(30)))
+    original = run("dataset=table", "path=theirs.csv", "model=ols", "runs_dir=author")
+    original.dir.rename("gift")
+    shutil.rmtree("author")
+    Path("theirs.csv").rename("mine.csv")
+    assert "path=YOUR_COPY" in cli("rerun", "gift", status=2).stderr
+    assert "reproduces" in cli("rerun", "gift", "path=mine.csv", "name=checked").stdout
+    (repeat,) = stored_runs()
+    assert (repeat.name, Path("author").exists()) == ("checked", False)
+
+
+@pytest.mark.parametrize("change", ["k=1", "model=tree"])
+def test_a_changed_repeat_is_the_run_that_the_changed_command_gives(cli, change):
+    original = run("dataset=wine", "seed=3")
+    (record,) = cli.json("rerun", original.id, change)
+    expected = run("dataset=wine", "seed=3", change)
+    assert record["config"] == {**expected.config, "output": "json"}
+    assert record["metrics"] == expected.metrics
+
+
+def test_what_a_sweep_varies_cannot_be_changed(cli):
+    results = sweep("k=1,3")
+    assert "varies model.k" in cli("rerun", results[0].sweep, "model.k=5", status=2).stderr
+
+
 def test_edited_code_and_another_version_are_named(cli, monkeypatch):
     flat_model(monkeypatch)
     original = run("dataset=line", "model=flat")

@@ -1,7 +1,10 @@
 """A sweep shares work, yet each job has the result that it would have alone."""
 
 import json
+import os
+import shutil
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -188,7 +191,7 @@ class TestResume:
         assert [second[0]["id"], second[2]["id"]] == [record["id"] for record in first]
         assert second[2]["varied"] == {"model": "knn", "k": 3}
         assert len(stored_runs()) == 4
-        assert sum(bool(run.data.metrics) for run in mlflow_runs()) == 4
+        assert sum("accuracy" in run.data.metrics for run in mlflow_runs()) == 4
 
     def test_edited_data_is_computed_again(self, table):
         before = run(*table)
@@ -202,6 +205,36 @@ class TestResume:
         path.write_text(path.read_text() + "# edited\n")
         after = sweep("model=knn,faulty", "resume=true")
         assert [a.id == b.id for a, b in zip(before, after, strict=True)] == [True, False]
+
+    @pytest.mark.parametrize("line", ["import {}", "def later():\n    from {} import LEVEL"])
+    def test_an_edit_to_a_module_that_a_plugin_imports_is_noticed(
+        self, monkeypatch, tmp_path, line
+    ):
+        helper = f"helper_{len(line)}"
+        monkeypatch.syspath_prepend(tmp_path)
+        Path(f"{helper}.py").write_text(f"from {helper}_inner import LEVEL")
+        Path(f"{helper}_inner.py").write_text("LEVEL = 1")
+        add_plugin(monkeypatch, textwrap.dedent(FAULTY) + line.format(helper))
+        before = run("model=faulty")
+        assert run("model=faulty", "resume=true").id == before.id
+        Path(f"{helper}_inner.py").write_text("LEVEL = 2")
+        assert run("model=faulty", "resume=true").id != before.id
+
+    @pytest.mark.parametrize(
+        "damage",
+        [
+            lambda folder: (folder / "predictions.csv").write_text(""),
+            lambda folder: os.truncate(folder / "predictions.csv", 200),
+            lambda folder: shutil.rmtree(folder / "model"),
+            lambda folder: os.truncate(folder / "model" / "steps.skops", 200),
+            lambda folder: (folder / "result.json").write_text("[]"),
+        ],
+    )
+    def test_a_damaged_run_is_computed_again(self, damage):
+        before = sweep("k=1,3", "save=true")
+        damage(before[0].dir)
+        after = sweep("k=1,3", "save=true", "resume=true")
+        assert [a.id == b.id for a, b in zip(before, after, strict=True)] == [False, True]
 
     def test_a_failed_job_is_tried_again(self):
         before, after = sweep("k=1,999"), sweep("k=1,999", "resume=true")

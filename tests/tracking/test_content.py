@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -13,8 +14,10 @@ from support import mlflow_client, mlflow_runs
 
 
 def test_a_run_is_named_for_its_file_and_carries_its_data_notes_and_every_score():
-    labels = ["<=50K", ">50K"] * 20
-    pd.DataFrame({"age": range(40), "[x](y)": labels, "pay": labels}).to_csv("a.csv", index=False)
+    labels = ["<=50K", ">50K"] * 100
+    pd.DataFrame({"age": np.arange(200) % 7, "[x](y)": labels, "pay": labels}).to_csv(
+        "a.csv", index=False
+    )
     result = mlcore.run("dataset=table", "path=a.csv", "model=tree", "evaluator=kfold")
     (run,) = mlflow_runs()
     assert (run.info.run_name, run.data.params["model"]) == ("tree on a.csv", "tree")
