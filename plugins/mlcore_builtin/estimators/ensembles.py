@@ -4,6 +4,7 @@ An ensemble of n trees is the first n trees of a larger one that has the same se
 """
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import Any, Self
 
 import joblib
@@ -12,10 +13,14 @@ from sklearn import ensemble
 from sklearn.base import BaseEstimator, is_classifier
 
 import mlcore
-from mlcore_builtin.estimators._threads import workers_for
+from mlcore_builtin.estimators._threads import Workers, workers_for
 
 # About as long as a tree spends on one cell of its training rows.
 _MULTIPLICATIONS_A_CELL = 10
+
+
+def _workers(X: Any, trees: int) -> AbstractContextManager[Workers]:
+    return workers_for(getattr(X, "size", 0) * trees * _MULTIPLICATIONS_A_CELL)
 
 
 def _fit_largest(X: Any, y: Any, variants: Sequence[Any], size: str, trees: str) -> None:
@@ -30,9 +35,8 @@ class _Forest(BaseEstimator):
     reads_calendar = True
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        work = getattr(X, "size", 0) * self.n_estimators * _MULTIPLICATIONS_A_CELL
         with (
-            workers_for(work) as workers,
+            _workers(X, self.n_estimators) as workers,
             joblib.parallel_config("threading", n_jobs=workers.threads),
         ):
             super().fit(X, y, sample_weight)
@@ -49,10 +53,12 @@ class _Forest(BaseEstimator):
         sizes = [variant.n_estimators for variant in variants]
         trees = variants[np.argmax(sizes)].estimators_
         total, means = 0.0, {}
-        for count, tree in enumerate(trees, 1):
-            total = total + tree.tree_.predict(X)
-            if count in sizes:
-                means[count] = np.reshape(total / count, (len(X), -1))
+        # Summed in order, so that the number of threads changes no digit.
+        with _workers(X, len(trees)) as workers:
+            for count, votes in enumerate(workers.map(lambda t: t.tree_.predict(X), trees), 1):
+                total = total + votes
+                if count in sizes:
+                    means[count] = np.reshape(total / count, (len(X), -1))
         if is_classifier(self):
             return [_most_probable(self.classes_, means[size]) for size in sizes]
         return [mlcore.Prediction(means[size][:, 0]) for size in sizes]
@@ -61,6 +67,28 @@ class _Forest(BaseEstimator):
 class _Boosting(BaseEstimator):
     reads_categories = True
     max_categories = 255
+    early_stopping: bool | str
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, **validation: Any) -> Self:
+        asked = self.early_stopping
+        # Early stopping sets aside a share of every class, which a single row cannot give.
+        if asked == "auto" and is_classifier(self) and 1 in np.unique_counts(np.asarray(y)).counts:
+            self.early_stopping = False
+        try:
+            super().fit(X, y, sample_weight, **validation)
+        finally:
+            self.early_stopping = asked
+        if self._preprocessor is not None:
+            # Beside categories, numbers pass through a function that a saved model may not hold.
+            self._preprocessor.set_params(numerical__func=None)
+            self._preprocessor.named_transformers_["numerical"].set_params(func=None)
+        return self
+
+    def _bin_data(self, X: mlcore.Array, *weights: Any, is_training_data: bool) -> Any:
+        """scikit-learn fails on a column that has only gaps, but ignores a constant one."""
+        if is_training_data and (empty := np.isnan(X).all(axis=0)).any():
+            X = np.where(empty, 0, X)
+        return super()._bin_data(X, *weights, is_training_data=is_training_data)
 
     def fit_variants(self, X: Any, y: Any, variants: Sequence[Self]) -> None:
         _fit_largest(X, y, variants, "max_iter", "_predictors")

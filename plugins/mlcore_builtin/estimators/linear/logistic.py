@@ -11,13 +11,16 @@ from mlcore_builtin.estimators._fitting import learn_classes
 from mlcore_builtin.estimators._parameters import Allowed, check_parameters, is_number
 from mlcore_builtin.estimators._threads import blas_threads_for
 from mlcore_builtin.estimators.linear.design import Design
-from mlcore_builtin.estimators.linear.newton import Newton, hessian, normalised
+from mlcore_builtin.estimators.linear.log_loss import Lbfgs, LogLoss, Newton, hessian, softmax
 
 # A Hessian grows with the square of the number of coefficients; past this, L-BFGS is quicker.
 _MOST_FOR_NEWTON = 1500
 _ALLOWED = {
     "C": Allowed("a number above 0, or None", lambda C: C is None or (is_number(C) and C > 0)),
 }
+_UNSETTLED = (
+    "logistic stopped before its coefficients settled. Try features=standard or a smaller C."
+)
 _SEPARATED = (
     "Some training rows can be told apart perfectly, so without a penalty some effects have no "
     "finite value: read nothing from those with huge standard errors, or set C=1."
@@ -42,73 +45,55 @@ class Logistic(ClassifierMixin, BaseEstimator):
         return self
 
     def fit_variants(self, X: Any, y: Any, variants: Sequence[Self]) -> None:
-        X, codes = learn_classes(self, X, y, dtype=np.float64)
-        count = len(self.classes_)
-        if count == 1:
+        X, codes = learn_classes(self, X, y)
+        if len(self.classes_) == 1:
             raise ValueError("logistic regression needs two classes, and y has only one class")
         for variant in variants:
             check_parameters(variant, _ALLOWED)
             variant.classes_, variant.n_features_in_, variant.notes_ = self.classes_, X.shape[1], []
-        weights, size = self._weights(codes), self._size()
-        if size > _MOST_FOR_NEWTON:
+        weights = np.ones(len(X))
+        if self.class_weight is not None:
+            weights = compute_sample_weight(self.class_weight, self.classes_[codes])
+        is_small = self._size() <= _MOST_FOR_NEWTON
+        with blas_threads_for(len(X) * self._size() ** 2):
             for variant in variants:
-                variant._fit_by_lbfgs(X, codes, weights)
-            return
-        with blas_threads_for(len(X) * size**2):
-            if penalised := [variant for variant in variants if variant.C]:
-                self._fit_penalised(X, codes, weights, penalised)
-            for variant in variants:
-                if variant.C is None:
+                if variant.C is None and is_small:
                     variant._fit_unpenalised(X, codes, weights)
+            if not (others := [variant for variant in variants if variant.C or not is_small]):
+                return
+            means = X.mean(axis=0, dtype=np.float64)
+            centred = np.ones((len(X), X.shape[1] + 1))
+            np.subtract(X, means, out=centred[:, :-1])
+            solver = (Newton if is_small else Lbfgs)(LogLoss(centred, codes, weights))
+            for variant in sorted(others, key=Logistic._penalty, reverse=True):
+                solution, has_settled = solver.solve(variant._penalty())
+                variant._keep(solution[:, :-1], solution[:, -1], means, has_settled)
+
+    def _penalty(self) -> float:
+        return 0 if self.C is None else 1 / self.C
 
     def _size(self) -> int:
         """The number of coefficients, with the intercepts."""
         count = len(self.classes_)
         return int(self.n_features_in_ + 1) * (count if count > 2 else 1)
 
-    def _weights(self, codes: mlcore.Array) -> Any:
-        if self.class_weight is None:
-            return np.ones(len(codes))
-        return compute_sample_weight(self.class_weight, self.classes_[codes])
-
-    @staticmethod
-    def _fit_penalised(
-        X: mlcore.Array, codes: mlcore.Array, weights: mlcore.Array, variants: Sequence[Any]
-    ) -> None:
-        means = np.ones(len(X)) @ X / len(X)
-        centred = np.ones((len(X), X.shape[1] + 1))
-        np.subtract(X, means, out=centred[:, :-1])
-        newton = Newton(centred, codes, weights)
-        for variant in sorted(variants, key=lambda variant: variant.C):
-            solution = newton.solve(1 / variant.C)
-            if solution is None:
-                variant._fit_by_lbfgs(X, codes, weights)
-            else:
-                variant._keep(solution[:, :-1], solution[:, -1] - solution[:, :-1] @ means)
-
     def _fit_unpenalised(self, X: mlcore.Array, codes: mlcore.Array, weights: mlcore.Array) -> None:
         design = Design.factor(X)
         basis = design.with_constant()
-        newton = Newton(basis, codes, weights)
-        solution = newton.solve(0)
-        if solution is None:
-            self._fit_by_lbfgs(X, codes, weights)
-            return
+        newton = Newton(LogLoss(basis, codes, weights))
+        solution, has_settled = newton.solve(0)
         coef = solution[:, :-1] @ design.to_coef.T
-        self._keep(coef, solution[:, -1] * basis[0, -1] - coef @ design.means)
+        self._keep(coef, solution[:, -1] * basis[0, -1], design.means, has_settled)
         self.notes_ += design.notes(self.categories)
         # At a true optimum the steps shrink to nothing. Here they go on, though they gain nothing.
         moved = newton.last_step @ basis.T
         if np.abs(moved - moved.mean(axis=0) if len(moved) > 1 else moved).max() > 0.01:
             self.notes_.append(_SEPARATED)
 
-    def _fit_by_lbfgs(self, X: mlcore.Array, codes: mlcore.Array, weights: mlcore.Array) -> None:
-        from sklearn.linear_model import LogisticRegression
-
-        fitted = LogisticRegression(C=self.C or np.inf, max_iter=1000).fit(X, codes, weights)
-        self._keep(fitted.coef_, fitted.intercept_)
-
-    def _keep(self, coef: mlcore.Array, intercept: mlcore.Array) -> None:
+    def _keep(self, coef: mlcore.Array, at_means: Any, means: Any, has_settled: bool) -> None:
+        if not has_settled:
+            self.notes_.append(_UNSETTLED)
+        intercept = at_means - coef @ means
         if len(coef) > 1:
             # Only the differences between classes matter, so the sums are set to zero.
             coef, intercept = coef - coef.mean(axis=0), intercept - intercept.mean()
@@ -137,7 +122,7 @@ class Logistic(ClassifierMixin, BaseEstimator):
             if len(scores) == 1:
                 scores = np.vstack([np.zeros_like(scores), scores])
             values = self.classes_[scores.argmax(axis=0)]
-            predictions.append(mlcore.Prediction(values, normalised(scores)[0].T))
+            predictions.append(mlcore.Prediction(values, softmax(scores)[0].T))
         return predictions
 
     def _scores(self, X: mlcore.Array) -> mlcore.Array:
