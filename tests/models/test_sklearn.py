@@ -1,6 +1,7 @@
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import mlcore
@@ -84,3 +85,19 @@ def test_modules_that_act_on_import_are_not_imported(module, tmp_path, monkeypat
     with pytest.raises(mlcore.InputError, match="holds no estimators"):
         build(f"{module}.Model")
     assert module not in sys.modules
+
+
+@pytest.mark.parametrize(
+    ("overrides", "features"),
+    [
+        (["estimator=Lasso"], "standard"),
+        (["estimator=sklearn.svm.SVR"], "standard"),
+        (["estimator=DecisionTree"], "raw"),
+        (["estimator=Lasso", "scale_matters=false"], "raw"),
+    ],
+)
+def test_columns_are_scaled_for_the_classes_that_need_it(overrides, features):
+    X = np.random.default_rng(0).normal(size=(20, 2)) * [1, 1000]
+    data = mlcore.make_dataset(X, X[:, 0], mixed_units=True)
+    result = mlcore.run("model=sklearn", *overrides, "tracking=none", data=data)
+    assert result.config["features"]["name"] == features
