@@ -1,6 +1,7 @@
 """The content of a report, before it becomes HTML."""
 
 from mlcore.components.discovery import load_plugins
+from mlcore.data.in_memory import register_data
 from mlcore.pages.blocks import Beside, Notes
 from mlcore.storage.store import RunStore
 from mlcore.storage.sweeps import Sweep
@@ -11,10 +12,13 @@ from mlcore.views.report.sweep_page import sweep_page
 class Report:
     """Of the latest run or sweep."""
 
-    def __init__(self):
+    def __init__(self, data=None, **options):
         record = RunStore.at().find()
         build = sweep_page if isinstance(record, Sweep) else run_page
-        self.page = build(record, load_plugins())
+        plugins = load_plugins()
+        if data is not None:
+            register_data(data, plugins.registry)
+        self.page = build(record, plugins, **options)
         top = [block for section in self.page.sections.values() for block in section]
         self.blocks = [b for t in top for b in (t.blocks if isinstance(t, Beside) else [t])]
         self.words = "\n".join(block for block in self.blocks if isinstance(block, str))

@@ -37,6 +37,7 @@ class Exploration(Findings):
     """A dataset described. It prints as tables; `to_dict` has every figure."""
 
     page: Page = field(kw_only=True)
+    details: bool = field(kw_only=True)
 
     def to_dict(self) -> dict[str, Any]:
         figures = {item.name: getattr(self, item.name) for item in fields(Findings)}
@@ -55,7 +56,7 @@ class Exploration(Findings):
         return file
 
     def __repr__(self) -> str:
-        return printable(as_text(self.page))
+        return printable(as_text(self.page, self.details))
 
 
 def explore(*overrides: str, data: Any = None, **values: Any) -> Exploration:
@@ -99,7 +100,8 @@ def describe(
     with np.errstate(all="ignore"):
         findings = Findings.of(view, options)
         findings.notes.extend(notes)
-        return Exploration(**vars(findings), page=explore_page(findings, view, options))
+        page = explore_page(findings, view, options)
+        return Exploration(**vars(findings), page=page, details=options.details)
 
 
 def free_for_page(path: Path) -> Path:

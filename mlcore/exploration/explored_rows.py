@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from mlcore.components.checks import run_checks
 from mlcore.components.context import Context
 from mlcore.components.protocols import is_stateless
 from mlcore.components.registry import Registry
@@ -13,8 +14,9 @@ from mlcore.data.loading import load_dataset, select_rows
 from mlcore.dataset import Dataset, Schema
 from mlcore.engine.batches import refuse_too_many_classes
 from mlcore.engine.features import FeaturePlan, as_matrix
+from mlcore.engine.folds import Splitting
 from mlcore.errors import InputError
-from mlcore.exploration.moments import GroupMoments
+from mlcore.pages.moments import GroupMoments
 from mlcore.pages.rows import Images
 from mlcore.storage.records import Config
 
@@ -29,6 +31,8 @@ class ExploredRows:
     selected: Dataset
     data: Dataset
     """The selected rows as the feature step puts them out."""
+    checked: list[str]
+    """What the checks of a run say of the selected rows and their splits."""
 
     @classmethod
     def load(cls, config: Config, registry: Registry) -> Self:
@@ -43,15 +47,21 @@ class ExploredRows:
         step, features = context.build_resolved("features", config["features"])
         data = selected
         if not _passes_through(step, selected.schema):
-            encodes = bool(selected.schema.categories) or selected.has_gaps
-            data = _transform(selected, FeaturePlan(context, features, encodes, is_stateless(step)))
+            data = _transform(selected, FeaturePlan(context, features, selected.has_gaps))
         shown = Config(
             dataset=config["dataset"],
             select=config["select"],
             seed=config["seed"],
             features=features,
         )
-        return cls(shown, loaded, unsampled, selected, data.with_notes(context.notes))
+        return cls(
+            shown,
+            loaded,
+            unsampled,
+            selected,
+            data.with_notes(context.notes),
+            _check(config, selected, registry),
+        )
 
     def position(self, row: int) -> int:
         """Where a row of the dataset lies among the selected ones."""
@@ -72,6 +82,16 @@ class ExploredRows:
     def images(self) -> Images | None:
         """The features where they are still images, else the pixels that they were made from."""
         return Images.of(self.data) or Images.of(self.selected)
+
+
+def _check(config: Config, data: Dataset, registry: Registry) -> list[str]:
+    try:
+        splitting = Splitting(config, data, registry)
+    except InputError:
+        # Data can be looked at that is too small, or too uniform, to be split.
+        return run_checks(registry, data=data)
+    found = run_checks(registry, data=splitting.data, evaluation=splitting.evaluation)
+    return [*splitting.notes, *found]
 
 
 def _passes_through(step: Any, schema: Schema) -> bool:

@@ -7,14 +7,15 @@ from typing import Any, Self
 
 import numpy as np
 
+from mlcore.components.notes import GiveawayNote
 from mlcore.dataset import Array, Dataset
 from mlcore.errors import InputError
-from mlcore.exploration.columns import describe_columns, summaries
-from mlcore.exploration.distances import UNIFORM_POINTS, Distance, concentration, distances_to
+from mlcore.exploration.distances import Distance, concentration, distances_to
 from mlcore.exploration.explored_rows import ExploredRows
 from mlcore.exploration.images import describe_images
-from mlcore.exploration.moments import Moments
 from mlcore.exploration.options import Options
+from mlcore.pages.columns import describe_columns, summaries
+from mlcore.pages.moments import Moments
 from mlcore.pages.plots import some_rows
 from mlcore.pages.rows import cell_value
 
@@ -32,6 +33,8 @@ class Findings:
     columns: list[dict[str, Any]]
     ranking: list[str]
     images: dict[str, Any] | None
+    random_rows: list[int]
+    examples: dict[str, int]
     rows: list[dict[str, Any]]
     distances: list[dict[str, Any]]
     concentration: dict[str, Any] | None
@@ -42,8 +45,12 @@ class Findings:
         data, images, moments, distance = view.data, view.images, view.moments, options.distance
         chosen = [view.position(row) for row in dict.fromkeys(options.rows or ())]
         focus = options.focus_codes(data)
-        columns = describe_columns(data, moments)
-        notes = list(data.notes)
+        seed, notes = view.config["seed"], [*map(str, data.notes), *map(str, view.checked)]
+        leaks = {c for note in view.checked if isinstance(note, GiveawayNote) for c in note.columns}
+        columns = [c | {"gives_away": c["name"] in leaks} for c in describe_columns(data, moments)]
+        ranked = sorted(columns, key=lambda c: (c["gives_away"], -(c["separation"] or 0)))
+        shuffled = np.random.default_rng(seed).permutation(len(data))
+        examples = _examples(data, shuffled)
         distances, concentrated = [], None
         try:
             points = _as_points(data)
@@ -53,8 +60,11 @@ class Findings:
             if len(chosen) > 1:
                 distances = _between(points(np.array(chosen)), data.rows[chosen], distance)
             if len(data) >= _FEWEST_POINTS:
-                sample = points(some_rows(len(data), UNIFORM_POINTS))
-                concentrated = concentration(sample, distance, view.config["seed"])
+                sample = some_rows(len(data), options.points, seed)
+                labels = data.y[sample] if len(data.schema.classes) > 1 else None
+                concentrated = concentration(
+                    points(sample), labels, distance, seed, options.points, options.dimensions
+                )
         target = {} if data.schema.classes else summaries(Moments.of(data.y[:, None]))[0]
         return cls(
             config={**view.config, "distance": distance},
@@ -62,13 +72,32 @@ class Findings:
             labels=_labels(view),
             target={"name": data.schema.target, "task": data.schema.task, **target},
             columns=columns,
-            ranking=[c["name"] for c in sorted(columns, key=lambda c: -c["separation"])],
-            images=describe_images(images, data, moments, focus, distance) if images else None,
+            ranking=[column["name"] for column in ranked],
+            images=images
+            and {**describe_images(images, data, moments, focus, distance), "examples": examples},
+            random_rows=data.rows[shuffled[: options.random_rows]].tolist(),
+            examples=examples,
             rows=[_row(view, position) for position in chosen],
             distances=distances,
             concentration=concentrated,
             notes=notes,
         )
+
+    def ranked_columns(self) -> list[dict[str, Any]]:
+        by_name = {column["name"]: column for column in self.columns}
+        return [by_name[name] for name in self.ranking]
+
+
+def _examples(data: Dataset, shuffled: Array) -> dict[str, int]:
+    """The first row of each class in that order."""
+    if not data.schema.classes:
+        return {}
+    codes, first = np.unique(data.y[shuffled], return_index=True)
+    return dict(zip(data.labels(codes), data.rows[shuffled[first]].tolist(), strict=True))
+
+
+def needs_encoding(data: Dataset) -> bool:
+    return bool(data.schema.categories or data.schema.dates or data.has_gaps)
 
 
 def _parts(view: ExploredRows) -> dict[str, dict[str, int]]:
@@ -118,7 +147,7 @@ def _row(view: ExploredRows, position: int) -> dict[str, Any]:
 
 def _as_points(data: Dataset) -> Callable[[Array], Array]:
     """From positions to the numbers that a model would get: gaps filled, categories one-hot."""
-    if not (data.schema.categories or data.has_gaps):
+    if not needs_encoding(data):
         return data.X.__getitem__
     from mlcore.encoding import TableEncoder
 

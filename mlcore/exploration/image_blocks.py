@@ -9,11 +9,11 @@ import numpy as np
 
 from mlcore.exploration.explored_rows import ExploredRows
 from mlcore.exploration.findings import Findings
-from mlcore.exploration.moments import GroupMoments
 from mlcore.pages.blocks import Beside, Block, Cell, Gallery, Plot, Table, Tile, portion
+from mlcore.pages.moments import GroupMoments
 from mlcore.pages.palette import ACCENT, INK, MAIN
 from mlcore.pages.plots import short
-from mlcore.pages.rows import Images, cell_text
+from mlcore.pages.rows import Images
 from mlcore.views.phrases import counted
 
 if TYPE_CHECKING:
@@ -26,9 +26,6 @@ def image_blocks(findings: Findings, view: ExploredRows, labels: Sequence[str]) 
         return
     moments = view.moments if images.data is data else GroupMoments(images.data)
     if not labels:
-        first = range(min(len(data), 12))
-        tiles = [Tile([images[i]], cell_text(data.y[i]), f"row {data.rows[i]}") for i in first]
-        yield Gallery(f"The first rows, with their {data.schema.target}", tiles)
         yield from _averages(images, moments, {"all rows": 0}, "")
         return
 
@@ -44,9 +41,6 @@ def image_blocks(findings: Findings, view: ExploredRows, labels: Sequence[str]) 
         return Table(caption, ["class", "nearest", "distance", "farthest", "distance"], rows)
 
     some = portion(len(labels), len(data.schema.classes), "classes")
-    examples = [(label, row_tile(found["examples"][label])) for label in labels]
-    tiles = [Tile(tile.images, label, tile.label) for label, tile in examples]
-    yield Gallery(f"One example of each class{some}", tiles)
     codes = {label: data.schema.classes.index(label) for label in labels}
     yield from _averages(images, moments, codes, some)
     tables = [extremes(f"Against the mean of their own class{some}", found["from_own_mean"])]

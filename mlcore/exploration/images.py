@@ -7,7 +7,7 @@ import numpy as np
 
 from mlcore.dataset import Array, Dataset
 from mlcore.exploration.distances import Distance, distances_to
-from mlcore.exploration.moments import GroupMoments, chunks, rows_by_code
+from mlcore.pages.moments import GroupMoments, chunks, rows_by_code
 from mlcore.pages.rows import Images
 
 
@@ -33,7 +33,6 @@ def describe_images(
     labelled = list(zip(classes, means, members, strict=True))
     described = {
         "shape": list(images.shape),
-        "examples": {label: int(data.rows[rows[0]]) for label, _, rows in labelled},
         "from_own_mean": {label: extremes(mean, rows) for label, mean, rows in labelled},
         "focus": [classes[code] for code in (first, *second)],
     }

@@ -9,7 +9,7 @@ from mlcore.errors import InputError
 from mlcore.exploration.distances import Distance
 from mlcore.parameters.parameter import Parameter
 
-_MOST = {"rows": 50, "columns": 12, "focus": 2}
+_MOST = {"rows": 50, "columns": 12, "focus": 2, "dimensions": 100}
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,17 @@ class Options:
     ] = None
     distance: Annotated[Distance, "how distances are measured"] = "euclidean"
     top: Annotated[int, Parameter("columns and classes to list", minimum=1, maximum=100)] = 15
+    random_rows: Annotated[
+        int, Parameter("how many random rows to show; seed= picks others", minimum=0, maximum=200)
+    ] = 5
+    points: Annotated[
+        int, Parameter("how many points distances are measured among", minimum=3, maximum=3000)
+    ] = 1000
+    dimensions: Annotated[
+        list[int] | None,
+        Parameter("where uniform points are measured; from 1 to 1,001", minimum=1, maximum=5000),
+    ] = None
+    details: Annotated[bool, "print every table of the page, not only the main ones"] = False
     page: Annotated[Path | None, "where the HTML page goes; explore.html in runs_dir"] = None
 
     def __post_init__(self) -> None:

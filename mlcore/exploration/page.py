@@ -3,41 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mlcore.dataset import Dataset
+from mlcore.errors import listing
 from mlcore.exploration.column_blocks import column_blocks, column_plots
+from mlcore.exploration.distance_blocks import distance_blocks
 from mlcore.exploration.explored_rows import ExploredRows
 from mlcore.exploration.findings import Findings
 from mlcore.exploration.image_blocks import image_blocks
 from mlcore.exploration.options import Options
+from mlcore.exploration.row_blocks import chosen_blocks, random_blocks
 from mlcore.pages.blocks import (
     Beside,
     Block,
-    Code,
-    Facts,
-    Gallery,
+    Detail,
     Key,
     Notes,
     Page,
     Plot,
     Table,
-    Tile,
     portion,
 )
-from mlcore.pages.palette import ACCENT, GREY, MAIN, Style
+from mlcore.pages.palette import GREY, MAIN
 from mlcore.pages.plots import histogram, short
 from mlcore.pages.rows import cell_text
-from mlcore.views.phrases import number
-from mlcore.views.setup import component, data_size, selection
+from mlcore.views.phrases import counted, number
+from mlcore.views.setup import component, data_size, dataset_facts, selection
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_VALUES = 120
 _MOST_BARS = 15
 
 
@@ -47,23 +46,57 @@ def explore_page(findings: Findings, view: ExploredRows, options: Options) -> Pa
     features = component(config, "features")
     if schema.columns != selected.schema.columns:
         features += f": {len(schema.columns):,} columns"
-    dataset = "\n".join([f"{selection(config)}: {size}", *selected.decisions])
+    facts = dataset_facts(f"{selection(config)}: {size}", selected.decisions)
     source = Path(str(config["dataset"].get("path")))
     labels = _listed_labels(findings, options.top)
     present = [label for label in labels if label in schema.classes]
+    images = list(image_blocks(findings, view, present))
+    columns = list(column_blocks(findings, present, options))
     return Page(
         source.name if source.is_file() else config["dataset"]["name"],
         f"{schema.task.capitalize()} of {schema.target}",
-        [Facts({"dataset": dataset, "features": features}), Notes(findings.notes)],
+        [
+            replace(facts, lines={**facts.lines, "features": features}),
+            "\n".join(_summary(findings, view)),
+            Notes(findings.notes),
+        ],
         {
-            "Rows and target": [Beside([*_parts(findings), *_target(findings, view, labels)])],
-            "Images": list(image_blocks(findings, view, present)),
-            "Columns": list(column_blocks(findings, present, options)),
+            "Target": [Beside([*_parts(findings), *_target(findings, view, labels)])],
+            "Columns": [Detail(columns)] if schema.image_shape else columns,
+            "Rows": [
+                *random_blocks(findings, view, present),
+                *chosen_blocks(findings, view, options.top),
+            ],
+            "Images": [Detail(images)] if images and not options.focus else images,
             "Distributions": list(column_plots(findings, view.data, options)),
-            "Chosen rows": list(_chosen_rows(findings, view, options.top)),
-            "Distance concentration": list(_concentration(findings, view.data)),
+            "Distances": list(distance_blocks(findings, view, bool(options.dimensions))),
         },
     )
+
+
+def _summary(findings: Findings, view: ExploredRows) -> Iterator[str]:
+    target, labels = findings.target, findings.labels
+    if labels:
+        largest = max(labels, key=lambda label: labels[label]["rows"])
+        yield (
+            f"The largest class of {target['name']} is {largest}: always guessing it is right "
+            f"for {labels[largest]['share']:.1%} of the rows."
+        )
+    else:
+        low, high, mean = (cell_text(target[key]) for key in ("min", "max", "mean"))
+        yield f"{target['name']} runs from {low} to {high}, with a mean of {mean}."
+    best = [c for c in findings.ranked_columns() if c["separation"] and not c["gives_away"]][:3]
+    if best:
+        named = ", ".join(f"{column['name']} ({column['separation']:.2f})" for column in best)
+        yield f"Most telling about it, on a scale from 0 to 1: {named}."
+    if leaks := [column["name"] for column in findings.columns if column["gives_away"]]:
+        yield f"Not ranked, for giving the target away: {listing(leaks, 5)}."
+    if gaps := [column["gaps"] for column in findings.columns if column["gaps"]]:
+        columns = counted(len(gaps), "column")
+        yield f"Empty cells: {sum(gaps):,} of {view.data.X.size:,}, in {columns}."
+    if findings.images and len(alike := findings.images.get("focus", ())) == 2:
+        pixel = findings.images["difference"]["largest"]["pixel"]
+        yield f"The images of {alike[0]} and {alike[1]} differ most at pixel {pixel}."
 
 
 def _listed_labels(findings: Findings, top: int) -> list[str]:
@@ -103,7 +136,8 @@ def _target(findings: Findings, view: ExploredRows, labels: list[str]) -> Iterat
 
 def _shares(findings: Findings, labels: list[str], is_sampled: bool) -> Plot:
     bars = [("share", MAIN.colour, "after sampling")]
-    bars += [("share_before", GREY, "before")] * is_sampled
+    if is_sampled:
+        bars.append(("share_before", GREY, "before"))
     drawn = labels[:_MOST_BARS]
 
     def draw(axes: Axes) -> None:
@@ -116,80 +150,6 @@ def _shares(findings: Findings, labels: list[str], is_sampled: bool) -> Plot:
         axes.invert_yaxis()
         axes.grid(axis="x")
 
-    legend = [Key(name, colour, "■") for _, colour, name in bars] * is_sampled
+    legend = [Key(name, colour, "■") for _, colour, name in bars] if is_sampled else []
     caption = "Shares" + portion(len(drawn), len(findings.labels), "classes")
     return Plot(caption, "% of rows", findings.target["name"], draw, legend)
-
-
-def _chosen_rows(findings: Findings, view: ExploredRows, top: int) -> Iterator[Block]:
-    rows, schema = findings.rows, view.data.schema
-    if not rows:
-        return
-    names = [str(row["row"]) for row in rows]
-    if images := view.images:
-        tiles = [Tile([images[view.position(row["row"])]], f"row {row['row']}") for row in rows]
-        yield Gallery("As images", tiles)
-        yield Beside([_drawn_row(row, schema.target, not schema.image_shape) for row in rows])
-    else:
-        best = set(findings.ranking[:top])
-        lines = [
-            [column, *(cell_text(row["values"][position]) for row in rows)]
-            for position, column in enumerate(schema.columns)
-            if column in best
-        ]
-        caption = "Values" + portion(len(lines), len(schema.columns), "columns")
-        targets = [schema.target, *(cell_text(row["target"]) for row in rows)]
-        yield Table(caption, ["row", *names], [targets, *lines])
-    if findings.distances:
-        apart = {frozenset(map(str, p["rows"])): p["distance"] for p in findings.distances}
-        matrix = [
-            [a, *(f"{apart[frozenset((a, b))]:#.7g}" if a != b else "" for b in names)]
-            for a in names
-        ]
-        caption = f"{findings.config['distance'].capitalize()} distances"
-        yield Table(caption, ["row", *names], matrix)
-
-
-def _drawn_row(row: dict[str, Any], target: str, with_values: bool) -> Code:
-    lines, values = row["text"], row["values"]
-    if with_values:
-        more = portion(min(_MOST_VALUES, len(values)), len(values), "values")
-        lines = [*lines, " ".join(map(cell_text, values[:_MOST_VALUES])) + more]
-    return Code("\n".join(lines), f"Row {row['row']}, {target} {cell_text(row['target'])}")
-
-
-def _concentration(findings: Findings, data: Dataset) -> Iterator[Block]:
-    if not (found := findings.concentration):
-        return
-    curves = found["uniform"]
-    sizes = [f"{curve['points']:,} points" for curve in curves]
-    styles = [MAIN, Style(GREY, "s", "■")][: len(curves)]
-
-    def draw(axes: Axes) -> None:
-        for curve, style in zip(curves, styles, strict=True):
-            line = curve["dimensions"], curve["ratios"]
-            axes.plot(*line, color=style.colour, marker=style.marker, markersize=4)
-        own = found["dimension"], found["ratio"]
-        axes.plot(*own, color=ACCENT.colour, marker=ACCENT.marker, markersize=11, clip_on=False)
-        axes.set(xscale="log", ylim=(-0.02, 1))
-        axes.xaxis.set_major_formatter("{x:,g}")
-        axes.grid()
-
-    yield (
-        f"In these {found['dimension']:,} dimensions, a row's nearest neighbour is on average "
-        f"{found['ratio']:.3f} times as far as its farthest, among {found['points']:,} rows. "
-        "Close to 1, being near means little."
-    )
-    if data.schema.categories or data.has_gaps:
-        yield "For distances, gaps are filled and categories one-hot encoded, as for a model."
-    caption = f"Nearest over farthest {findings.config['distance'].capitalize()} distance"
-    legend = [style.key(f"{size}, uniform") for style, size in zip(styles, sizes, strict=True)]
-    legend.append(ACCENT.key("this dataset"))
-    columns = zip(curves[0]["dimensions"], *(curve["ratios"] for curve in curves), strict=True)
-    rows = [[f"{dimension:,}", *map(number, ratios)] for dimension, *ratios in columns]
-    yield Beside(
-        [
-            Plot(caption, "dimensions", "mean ratio", draw, legend),
-            Table("The ratio for uniform points", ["dimensions", *sizes], rows, left=0),
-        ]
-    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeAlias
 
 from mlcore.dataset import Array
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Facts:
     lines: Mapping[str, str]
+    advice: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """What to type to change a line, which only a terminal shows."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,7 @@ class Plot:
     y_label: str
     draw: Callable[[Axes], object]
     legend: Sequence[Key] = ()
+    legend_title: str = ""
 
 
 @dataclass(frozen=True)
@@ -113,7 +116,14 @@ class Beside:
     blocks: Sequence[Block]
 
 
-Block: TypeAlias = str | Facts | Notes | Code | Scores | Gallery | Table | Plot | Beside
+@dataclass(frozen=True)
+class Detail:
+    """Blocks that a page shows, and a terminal only when asked."""
+
+    blocks: Sequence[Block]
+
+
+Block: TypeAlias = str | Facts | Notes | Code | Scores | Gallery | Table | Plot | Beside | Detail
 
 
 @dataclass(frozen=True)

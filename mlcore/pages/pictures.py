@@ -50,8 +50,20 @@ def svg(plot: Plot) -> str:
         figure = Figure()
         axes = figure.add_subplot(xlabel=short(plot.x_label, 44), ylabel=short(plot.y_label, 34))
         plot.draw(axes)
+        _write_prices_out(axes)
         figure.savefig(content, format="svg", metadata={"Date": None, "Creator": None})
     return _data_uri("image/svg+xml", content)
+
+
+def _write_prices_out(axes: Any) -> None:
+    from matplotlib.ticker import MaxNLocator, ScalarFormatter
+
+    for axis in (axes.xaxis, axes.yaxis):
+        low, high = sorted(axis.get_view_interval())
+        is_plain = type(axis.get_major_formatter()) is ScalarFormatter
+        if is_plain and high - low >= 20_000 and max(-low, high) < 1e10:
+            axis.set_major_formatter("{x:,.0f}")
+            axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
 
 
 def png(image: Array) -> str:

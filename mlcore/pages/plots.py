@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mlcore.dataset import Array, Dataset
+from mlcore.dataset import Array, Dataset, Schema
 from mlcore.pages.blocks import Key, Plot, portion
 from mlcore.pages.palette import INK, MAIN, STYLES, Colouring, Style
 from mlcore.system.terminal import printable
@@ -30,9 +31,9 @@ def short(label: str, most: int = 22) -> str:
     return line if len(line) <= most else f"{line[: most // 2]}…{line[1 - most // 2 :]}"
 
 
-def some_rows(count: int, most: int = MOST_POINTS) -> Array:
+def some_rows(count: int, most: int = MOST_POINTS, seed: int = 0) -> Array:
     """All positions, or the same random few every time."""
-    return np.sort(np.random.default_rng(0).choice(count, min(count, most), replace=False))
+    return np.sort(np.random.default_rng(seed).choice(count, min(count, most), replace=False))
 
 
 def draw_points(axes: Axes, x: Array, y: Array, style: Style = MAIN, crowd: int = 0) -> None:
@@ -74,6 +75,7 @@ def scatter(data: Dataset, first: int, second: int) -> Plot:
         y_label,
         lambda axes: draw_classes(axes, np.column_stack([x, y]), data.y[rows], colouring),
         colouring.legend,
+        data.schema.target,
     )
 
 
@@ -84,6 +86,22 @@ def _spread_out(values: Array, name: str, seed: int) -> tuple[Array, str]:
         return values, name
     noise = np.random.default_rng([1, seed]).uniform(-0.25, 0.25, len(values))
     return values + noise * np.diff(distinct).min(), f"{short(name)} (jittered)"
+
+
+def with_dates(plot: Plot, schema: Schema) -> Plot:
+    """An axis that is named after a column of dates shows dates, not the days that it holds."""
+
+    def draw(axes: Axes) -> None:
+        from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+
+        plot.draw(axes)
+        for axis, label in ((axes.xaxis, plot.x_label), (axes.yaxis, plot.y_label)):
+            if label in schema.dates:
+                ticks: Any = AutoDateLocator(minticks=3, maxticks=7)  # type: ignore[no-untyped-call]
+                axis.set_major_locator(ticks)
+                axis.set_major_formatter(ConciseDateFormatter(ticks))  # type: ignore[no-untyped-call]
+
+    return replace(plot, draw=draw)
 
 
 def sampling_remark(rows: int) -> list[str]:
@@ -124,7 +142,8 @@ def histogram(
         axes.grid(axis="y")
 
     marked = [Key("threshold", INK, "┆")] if thresholds else []
-    return Plot(caption, name, "rows", draw, [*legend, *marked])
+    title = data.schema.target if data and legend else ""
+    return Plot(caption, name, "rows", draw, [*legend, *marked], title)
 
 
 def category_bars(data: Dataset, column: int, most: int = 10) -> Plot:
@@ -147,7 +166,7 @@ def category_bars(data: Dataset, column: int, most: int = 10) -> Plot:
         axes.grid(axis="x")
 
     caption = name + portion(len(shown), len(categories), "categories")
-    return Plot(caption, "rows", name, draw, legend)
+    return Plot(caption, "rows", name, draw, legend, data.schema.target)
 
 
 def _layers(data: Dataset | None, known: Array) -> tuple[Array, Sequence[Style], list[Key]]:

@@ -7,6 +7,7 @@ import jinja2
 
 from mlcore.pages.blocks import Block, Page
 from mlcore.pages.pictures import png, svg
+from mlcore.pages.widths import has_long_word, pieces, width
 
 
 def as_html(page: Page, command: str) -> str:
@@ -34,4 +35,6 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {"kind": lambda block: type(block).__name__, "svg": svg, "png": png}
+    templates.filters |= {"pieces": pieces, "width": width}
+    templates.tests["long"] = has_long_word
     return templates

@@ -1,22 +1,60 @@
 """A dataset's rows as people see them: cells as text, and pixels as images."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from mlcore.dataset import Array, Dataset
+from mlcore.pages.blocks import Table, portion
 
+_MOST_CHARACTERS = 30
+_LINE = 115
 _SHADES = np.array([" ", ".", "*", "#"])
 
 
 def cell_value(data: Dataset, position: int, column: int) -> float | str | None:
-    """A number, a category's name, or None for a gap."""
+    """A number, a category's name, a date or a text; None for a gap."""
     value: float = data.X[position, column].item()
-    categories = data.schema.categories.get(data.schema.columns[column])
+    name = data.schema.columns[column]
     if value != value:
         return None
+    if name in data.schema.dates:
+        return date_text(value)
+    categories = data.schema.categories.get(name)
     return categories[int(value)] if categories else value
+
+
+def shown_cell(data: Dataset, position: int, column: int) -> str:
+    """A cell for a table of rows, where a long text is cut to its beginning."""
+    text = " ".join(cell_text(cell_value(data, position, column)).split())
+    most = _LINE // 2 if len(data.schema.columns) < 3 else _MOST_CHARACTERS
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def with_values(table: Table, data: Dataset, positions: Array, names: Sequence[str]) -> Table:
+    """A table of the rows at `positions`, with as many of the named columns as a line holds."""
+    headers, rows = list(table.headers), [list(row) for row in table.rows]
+    used = sum(
+        max(len(str(cell)) for cell in column) + 2 for column in zip(headers, *rows, strict=True)
+    )
+    for name in names:
+        cells = [shown_cell(data, at, data.schema.columns.index(name)) for at in positions]
+        used += max(map(len, [name, *cells])) + 2
+        if used > _LINE and len(headers) > len(table.headers):
+            break
+        headers.append(name)
+        for row, cell in zip(rows, cells, strict=True):
+            row.append(cell)
+    some = portion(len(headers) - len(table.headers), len(data.schema.columns), "columns")
+    return replace(table, caption=table.caption + some, headers=headers, rows=rows)
+
+
+def date_text(days: float) -> str:
+    """From days since the start of 1970; midnight is left out."""
+    moment = np.datetime64(round(days * 86_400), "s")
+    return str(moment).replace("T", " ").removesuffix(":00").removesuffix(" 00:00")
 
 
 def cell_text(value: float | str | None) -> str:
@@ -28,7 +66,7 @@ def cell_text(value: float | str | None) -> str:
 def significant(value: float, digits: int) -> str:
     """With that many digits; a price is written out in full, where `g` would use an exponent."""
     if 10_000 <= abs(value) < 1e15:
-        return f"{value:,.0f}"
+        return f"{value:,.{max(digits, len(str(round(abs(value)))))}g}"
     return f"{value:z.{digits}g}"
 
 

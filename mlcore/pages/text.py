@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from mlcore.pages.blocks import Beside, Block, Code, Facts, Page, Scores, Table
+from mlcore.pages.blocks import Beside, Block, Code, Detail, Facts, Page, Scores, Table
 from mlcore.system.terminal import table
 
 
-def as_text(page: Page) -> str:
+def as_text(page: Page, details: bool = False) -> str:
     blocks = [*page.lead, *(block for section in page.sections.values() for block in section)]
-    return "\n\n".join(filter(None, _texts(blocks)))
+    return "\n\n".join(filter(None, _texts(blocks, details)))
 
 
-def _texts(blocks: Iterable[Block]) -> Iterator[str]:
+def _texts(blocks: Iterable[Block], details: bool) -> Iterator[str]:
     for block in blocks:
         match block:
             case str():
@@ -20,7 +20,9 @@ def _texts(blocks: Iterable[Block]) -> Iterator[str]:
                 rows = [
                     ("" if continued else name, line)
                     for name, text in block.lines.items()
-                    for continued, line in enumerate(text.split("\n"))
+                    for continued, line in enumerate(
+                        [*text.split("\n"), *block.advice.get(name, ())]
+                    )
                 ]
                 yield table(rows, left=2)
             case Scores():
@@ -30,7 +32,9 @@ def _texts(blocks: Iterable[Block]) -> Iterator[str]:
             case Code():
                 yield _captioned(block.caption, block.text)
             case Beside():
-                yield from _texts(block.blocks)
+                yield from _texts(block.blocks, details)
+            case Detail() if details:
+                yield from _texts(block.blocks, details)
 
 
 def _captioned(caption: str, text: str) -> str:

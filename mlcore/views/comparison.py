@@ -1,6 +1,7 @@
 """A comparison, as a table and in plain words."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
 
 from mlcore.comparison import Comparison, Standing
 from mlcore.comparison.methods import pairs_rows
@@ -9,7 +10,7 @@ from mlcore.pages.blocks import Cell, Page, Shaded, Table, portion
 from mlcore.pages.text import as_text
 from mlcore.parameters.spelling import spell
 from mlcore.storage.scored import scored_folds
-from mlcore.views.phrases import counted, number, span
+from mlcore.views.phrases import assignments, counted, number, span
 from mlcore.views.setup import setup_facts
 
 MARKS = {"best": "* best", "tied": "= tied", "worse": "worse", "mixed": "mixed"}
@@ -94,23 +95,38 @@ def _lead(comparison: Comparison, name: Callable[[Standing], str]) -> str:
     return " ".join(sentences)
 
 
+def setting_columns(settings: Sequence[Mapping[str, Any]]) -> dict[str, list[str]]:
+    """A column for each key. Several that only some runs have share one, or it would be sparse."""
+    keys = list(dict.fromkeys(key for each in settings for key in each))
+    rare = [key for key in keys if not all(key in each for each in settings)]
+    merged = rare if len(rare) > 1 else []
+    columns = {
+        key: [spell(each[key]) if key in each else "" for each in settings]
+        for key in keys
+        if key not in merged
+    }
+    if merged:
+        columns["with"] = [assignments({k: s[k] for k in merged if k in s}) for s in settings]
+    return columns
+
+
 def ranking_table(
     comparison: Comparison, caption: str = "", most: int | None = None, with_ids: bool = True
 ) -> Table:
     """Best first, with the winners shaded."""
     standings, best = comparison.standings, comparison.best
-    keys = list(dict.fromkeys(key for standing in standings for key in standing.settings))
-    labels = ["run", *keys] if with_ids or not keys else keys
+    labels = setting_columns([standing.settings for standing in standings])
+    if with_ids or not labels:
+        labels = {"run": [standing.result.id for standing in standings], **labels}
     rows: list[list[Cell]] = []
-    for standing in standings[:most]:
+    for place, standing in enumerate(standings[:most]):
         result, p = standing.result, standing.p_adjusted
-        named = {"run": result.id} | {key: spell(v) for key, v in standing.settings.items()}
         has_gap = result is not best and result.score is not None and best.score is not None
         cells = [
-            *(named.get(label, "") for label in labels),
+            *(column[place] for column in labels.values()),
             number(result.score),
             span(standing.interval) if standing.interval else "-",
-            number(abs((best.score or 0) - (result.score or 0))) if has_gap else "",
+            number(abs((best.score or 0) - (result.score or 0)), best.score) if has_gap else "",
             "" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}",
             MARKS.get(standing.verdict, "could be chance" if comparison.test else ""),
         ]

@@ -1,22 +1,27 @@
 """Numbers, counts and settings, worded the same way in every view."""
 
+import math
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from mlcore.pages.rows import significant
 from mlcore.parameters.spelling import spell
+from mlcore.storage.result import Result
 
 
-def number(value: float | None) -> str:
-    """A score: four decimals where those show it well, else five digits."""
+def number(value: float | None, like: float | None = None) -> str:
+    """A score, with as many decimals as suit its size, or the size of `like`."""
     if value is None:
         return "-"
-    return f"{value:z.4f}" if value == 0 or 0.001 <= abs(value) < 10 else significant(value, 5)
+    size = abs(like or value or 1)
+    if not 1e-5 < size < 1e15:
+        return f"{value:z.4g}"
+    magnitude = math.floor(math.log10(size))
+    return f"{value:z,.{max(4 - magnitude, 0) if size >= 1 else max(4, 2 - magnitude)}f}"
 
 
-def span(interval: Sequence[float]) -> str:
-    return " to ".join(map(number, interval))
+def span(interval: Sequence[float], like: float | None = None) -> str:
+    return " to ".join(number(end, like or max(map(abs, interval))) for end in interval)
 
 
 def counted(count: int, noun: str) -> str:
@@ -29,5 +34,14 @@ def assignments(values: Mapping[str, Any]) -> str:
     return " ".join(f"{key}={spell(value)}" for key, value in values.items())
 
 
+def shareable(error: str) -> str:
+    """For a page, which gets passed on: a missing file's error goes on to name other files."""
+    return "".join(error.partition("there is no such file.")[:2])
+
+
 def started(stamp: str) -> str:
     return f"{datetime.fromisoformat(stamp):%Y-%m-%d %H:%M %Z}" if stamp else "not started"
+
+
+def main_metrics(result: Result) -> list[str]:
+    return list(dict.fromkeys([result.headline, *result.metrics]))

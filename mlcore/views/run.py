@@ -8,20 +8,23 @@ from mlcore.pages.blocks import Block, Code, Notes, Page, Score, Scores, Table
 from mlcore.scoring.intervals import intervals
 from mlcore.storage.result import Result
 from mlcore.views.classes import class_blocks
+from mlcore.views.importance import importance_blocks
 from mlcore.views.learned import learned_blocks
-from mlcore.views.phrases import assignments, counted, number, span, started
+from mlcore.views.phrases import assignments, counted, number, shareable, span, started
 from mlcore.views.setup import setup_facts
 
 _MOST_FOLDS = 10
 
 
 def run_view(result: Result) -> Page:
-    sections: dict[str, list[Block]] = {"The run failed": [Code(f"Failed: {result.error}")]}
+    sections: dict[str, list[Block]] = {
+        "The run failed": [Code(f"Failed: {shareable(result.error or '')}")]
+    }
     if not result.error:
         sections = {
             "Scores": [_scores(result), *_folds(result)],
             "Classes": list(class_blocks(result)),
-            "Model": list(learned_blocks(result)),
+            "Model": [*learned_blocks(result), *importance_blocks(result)],
         }
     subtitle = f"Run {result.id}, {started(result.started)}"
     return Page(result.name, subtitle, [setup_facts([result]), Notes(result.notes)], sections)

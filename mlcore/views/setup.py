@@ -8,6 +8,7 @@ from mlcore.pages.blocks import Facts
 from mlcore.parameters.spelling import flatten
 from mlcore.storage.records import Config
 from mlcore.storage.result import Result
+from mlcore.tables.decisions import without_advice
 from mlcore.views.phrases import assignments, counted
 
 
@@ -27,7 +28,17 @@ def setup_facts(results: Sequence[Result]) -> Facts:
             lines[part] = line
         elif part in results[0].config:
             lines[part] = listing(dict.fromkeys(config[part]["name"] for config in sections))
-    return Facts(lines)
+    decisions = results[0].data.get("decisions", [])
+    if any(result.data.get("decisions", []) != decisions for result in results):
+        decisions = []
+    dataset = dataset_facts(lines["dataset"], decisions)
+    return Facts({**lines, **dataset.lines}, dataset.advice)
+
+
+def dataset_facts(summary: str, decisions: Sequence[str]) -> Facts:
+    """The dataset's line is followed by how its source was read."""
+    read = without_advice(decisions)
+    return Facts({"dataset": "\n".join([summary, *read])}, {"dataset": decisions[len(read) :]})
 
 
 def component(config: Mapping[str, Any], kind: str, omit: Collection[str] = ()) -> str:
@@ -50,9 +61,10 @@ def _setup(result: Result, omit: Collection[str]) -> dict[str, str]:
     if result.status == "failed":
         return lines
     size = data_size(data["rows"], data["columns"], data["classes"], data["target"])
-    lines["dataset"] = "\n".join([f"{selection(config)}: {size}", *data["decisions"]])
-    if chooser := result.features["chosen_by"]:
-        lines["features"] += f" (chosen by {chooser})"
+    lines["dataset"] = f"{selection(config)}: {size}"
+    remarks = {"chosen by": result.features["chosen_by"], "scaled": result.features.get("scaled")}
+    if said := [f"{words} {what}" for words, what in remarks.items() if what]:
+        lines["features"] += f" ({'; '.join(said)})"
     if tune := config["tune"]:
         lines["tuned"] = f"{', '.join(tuned)}, by {tune['evaluator']['name']} inside each split"
     if description := result.evaluation["description"]:

@@ -7,23 +7,22 @@ from mlcore.comparison import Comparison, compare_results
 from mlcore.comparison.methods import pairs_rows
 from mlcore.comparison.pairing import same_rows
 from mlcore.errors import listing
-from mlcore.pages.blocks import Block, Notes, Page, Table, portion
+from mlcore.pages.blocks import Block, Detail, Notes, Page
 from mlcore.pages.text import as_text
-from mlcore.parameters.spelling import spell
 from mlcore.storage.result import Result
-from mlcore.views.comparison import MARKS, conclusions
-from mlcore.views.phrases import assignments, counted, number
+from mlcore.views.comparison import conclusions
+from mlcore.views.jobs import family_tables, jobs_table, learned_tables
+from mlcore.views.phrases import assignments, counted, shareable
 from mlcore.views.setup import setup_facts
 
-_SHOWN = ("accuracy", "balanced_accuracy", "f1_macro", "r2", "rmse", "mae")
 _MOST_PREDICTIONS = 1_000_000
 """Reading more back for the tests would hold up the table by seconds."""
 _MOST_SUMMARIES = 4
 _MOST_NOTES = 20
 
 
-def describe_sweep(results: Sequence[Result]) -> str:
-    return as_text(sweep_view(results))
+def describe_sweep(results: Sequence[Result], details: bool = False) -> str:
+    return as_text(sweep_view(results), details)
 
 
 def sweep_view(
@@ -41,12 +40,23 @@ def sweep_view(
         f"Sweep over {listing(keys, 5)}" if keys else "Sweep",
         counted(len(results), "job"),
         [*lead, Notes(_notes(results))],
-        {"Scores": [_jobs(results, keys, comparisons, most), *_summaries(finished, comparisons)]},
+        {
+            "Scores": [
+                jobs_table(results, comparisons, most),
+                *family_tables(comparisons),
+                *_summaries(finished, comparisons),
+            ],
+            "Models": [Detail(learned)] if (learned := learned_tables(results[:most])) else [],
+        },
     )
 
 
 def _notes(results: Sequence[Result]) -> list[str]:
-    notes = [f"Job {job} ({r.name}) failed: {r.error}" for job, r in enumerate(results) if r.error]
+    notes = [
+        f"Job {job} ({r.name}) failed: {shareable(r.error)}"
+        for job, r in enumerate(results)
+        if r.error
+    ]
     notes += [f"{jobs.capitalize()}: {n}" if jobs else n for jobs, n in gathered_notes(results)]
     if (more := len(notes) - _MOST_NOTES) > 0:
         notes[_MOST_NOTES:] = [f"{more:,} more notes are in the jobs' result.json files."]
@@ -75,6 +85,9 @@ def compare_groups(finished: Sequence[Result], always_test: bool = False) -> lis
 
 def _summaries(finished: Sequence[Result], comparisons: Sequence[Comparison]) -> list[str]:
     if not comparisons and len(finished) > 1:
+        questions = {(result.data["target"], *result.data["classes"]) for result in finished}
+        if len(questions) == len(finished):
+            return ["Each job predicts different labels or numbers, so none is marked as the best."]
         return ["No two jobs were scored on the same rows, so none is marked as the best."]
     if len(comparisons) > _MOST_SUMMARIES:
         return [f"Marks compare jobs within each of {len(comparisons):,} sets of scored rows."]
@@ -92,33 +105,3 @@ def shared_values(results: Sequence[Result]) -> dict[str, Any]:
     """The swept values that all these jobs have."""
     first = results[0].varied
     return {k: v for k, v in first.items() if all(r.varied.get(k) == v for r in results)}
-
-
-def _jobs(
-    results: Sequence[Result], keys: list[str], comparisons: Sequence[Comparison], most: int | None
-) -> Table:
-    finished = [result for result in results if result.status == "finished"]
-    metrics = [name for name in _SHOWN if any(name in result.metrics for result in finished)]
-    directions = 2 if any(result.evaluation["is_swap"] for result in finished) else 0
-    chosen = len({r.config["features"]["name"] for r in finished if r.features["chosen_by"]}) > 1
-    marks = {s.result: MARKS.get(s.verdict, "") for each in comparisons for s in each.standings}
-    best_first = sorted(
-        enumerate(results), key=lambda job: (job[1].merit is None, -(job[1].merit or 0))
-    )
-    rows = []
-    for job, result in sorted(best_first[:most]):
-        row = [
-            str(job),
-            *(spell(result.varied[key]) if key in result.varied else "" for key in keys),
-        ]
-        if chosen:
-            row.append(result.config["features"]["name"])
-        row += [number(result.metrics.get(name)) for name in metrics]
-        folds = result.folds if result.evaluation.get("is_swap") else ()
-        scores = [number(fold["metrics"][result.headline]) for fold in folds]
-        row += scores or ["-"] * directions
-        rows.append([*row, "failed" if result.error else marks.get(result, "")])
-    labels = ["job", *keys, *(["features used"] if chosen else [])]
-    headers = [*labels, *metrics, *(f"fold {n}" for n in range(directions)), ""]
-    caption = portion(len(rows), len(results), "jobs: the best")
-    return Table(caption and f"Jobs{caption}", headers, rows, len(labels))

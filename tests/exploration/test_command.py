@@ -10,7 +10,7 @@ from mlcore.exploration.options import Options
 
 
 def test_explore_prints_tables_and_says_where_its_page_is(cli):
-    shown = cli("explore", "dataset=digits", "classes=1,7", "rows=1").stdout
+    shown = cli("explore", "dataset=digits", "classes=1,7", "rows=1", "focus=1").stdout
     assert "Row 1, digit 1" in shown
     assert "Against the mean 1" in shown
     assert shown.endswith(f"The page is in {Path('runs/explore.html')}\n")

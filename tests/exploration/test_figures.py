@@ -10,7 +10,7 @@ from scipy.stats.contingency import association
 from sklearn.feature_selection import f_classif, r_regression
 
 import mlcore
-from mlcore.exploration.moments import GroupMoments
+from mlcore.pages.moments import GroupMoments
 
 
 def figures(found, key):
@@ -55,7 +55,8 @@ def test_a_table_keeps_its_categories_and_gaps(shared_data):
 
     encoded = mlcore.explore("dataset=table", "target=species", "features=standard", path=path)
     assert "island=Dream" in encoded.ranking
-    assert figures(encoded, "deviation") == pytest.approx([1] * len(encoded.columns))
+    measured = [c["deviation"] for c in encoded.columns if c["name"].endswith(("_mm", "_g"))]
+    assert measured == pytest.approx([1] * 4)
 
 
 def test_a_feature_step_is_fitted_without_the_test_part():
@@ -110,7 +111,7 @@ def awkward_data():
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", awkward_data())
 def test_awkward_data_gets_tables_strict_json_and_a_page(name):
-    found = mlcore.explore(data=awkward_data()[name], rows=0)
+    found = mlcore.explore(data=awkward_data()[name], rows=0, details=True, points=50)
     assert json.loads(found.to_json(), parse_constant=pytest.fail)["ranking"] == found.ranking
     assert found.ranking[0] in str(found)
     assert "<img" in found.save().read_text()

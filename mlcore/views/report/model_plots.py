@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,7 +12,7 @@ from mlcore.dataset import Array, Dataset, Schema
 from mlcore.engine.model_calls import as_values
 from mlcore.pages.blocks import Key, Plot, portion
 from mlcore.pages.palette import ACCENT, INK, MAIN, Colouring
-from mlcore.pages.plots import draw_classes, draw_points, histogram, some_rows
+from mlcore.pages.plots import draw_classes, draw_points, histogram, some_rows, with_dates
 from mlcore.pages.rows import cell_text
 from mlcore.storage.result import Result
 from mlcore.views.report.sources import Refit
@@ -39,7 +39,9 @@ def threshold_plots(result: Result, data: Dataset, registry: Registry) -> Iterat
         yield histogram(caption, name, features.X[:, feature], features, values)
 
 
-def fit_plots(result: Result, data: Dataset, registry: Registry) -> Iterator[Plot]:
+def fit_plots(
+    result: Result, data: Dataset, registry: Registry, x_range: Sequence[float] | None
+) -> Iterator[Plot]:
     """Regions for classes in two columns, or a line for numbers on one.
 
     The columns are the dataset's own if it has so few, else those of the feature step.
@@ -71,9 +73,14 @@ def fit_plots(result: Result, data: Dataset, registry: Registry) -> Iterator[Plo
     if schema.classes:
         stored = result.predictions
         missed = np.isin(data.rows[rows], stored.row[stored.actual != stored.predicted])
-        yield _regions(f"Decision regions{split}", schema, points, data.y[rows], missed, predict)
+        plot = _regions(f"Decision regions{split}", schema, points, data.y[rows], missed, predict)
+        yield with_dates(plot, schema)
     else:
-        yield _line(f"The fitted line{split}", schema, points[:, 0], data.y[rows], predict)
+        x = points[:, 0]
+        low, high = x_range or (np.nanmin(x), np.nanmax(x))
+        across = np.linspace(low, high, _GRID)
+        line = _line(f"The fitted line{split}", schema, x, data.y[rows], across, predict)
+        yield with_dates(line, schema)
 
 
 def _across(values: Array) -> Array:
@@ -100,11 +107,19 @@ def _regions(
         axes.plot(*points[missed].T, "o", color=INK, fillstyle="none", markersize=9, mew=0.9)
 
     ringed = [Key("mislabelled when tested", INK, "○")] if missed.any() else []
-    return Plot(caption, schema.columns[0], schema.columns[1], draw, [*colouring.legend, *ringed])
+    return Plot(
+        caption,
+        schema.columns[0],
+        schema.columns[1],
+        draw,
+        [*colouring.legend, *ringed],
+        schema.target,
+    )
 
 
-def _line(caption: str, schema: Schema, x: Array, y: Array, predict: Predict) -> Plot:
-    across = np.linspace(np.nanmin(x), np.nanmax(x), _GRID)
+def _line(
+    caption: str, schema: Schema, x: Array, y: Array, across: Array, predict: Predict
+) -> Plot:
     fitted = predict(across[:, None])
 
     def draw(axes: Axes) -> None:

@@ -1,5 +1,6 @@
 """The report of one run: its view, with plots, rows and the plugins' sections."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from mlcore.components.discovery import Plugins
@@ -14,7 +15,7 @@ from mlcore.views.report.sources import ReportSources
 from mlcore.views.run import run_view
 
 
-def run_page(result: Result, plugins: Plugins) -> Page:
+def run_page(result: Result, plugins: Plugins, x_range: Sequence[float] | None = None) -> Page:
     registry, page = plugins.registry, run_view(result)
     sources = ReportSources(registry)
     if not result.error:
@@ -22,7 +23,7 @@ def run_page(result: Result, plugins: Plugins) -> Page:
         page = page.extended("Scores", learning_curves([result]))
         if data:
             plots = sources.collect("the thresholds", threshold_plots(result, data, registry))
-            plots += sources.collect("the fitted model", fit_plots(result, data, registry))
+            plots += sources.collect("the fitted model", fit_plots(result, data, registry, x_range))
             page = page.extended("Model", [Beside(plots)] if plots else [])
         mistakes = sources.collect("the mistakes", mistake_blocks(result, data))
         page = page.extended("Mistakes", mistakes)

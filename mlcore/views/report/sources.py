@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -20,6 +21,9 @@ from mlcore.errors import InputError, describe_error
 from mlcore.pages.blocks import Block
 from mlcore.pages.plots import some_rows
 from mlcore.storage.result import Result
+from mlcore.views.phrases import shareable
+
+_Block = TypeVar("_Block", bound=Block)
 
 
 @dataclass
@@ -34,9 +38,9 @@ class ReportSources:
         try:
             yield
         except Exception as error:
-            self.notes.append(f"This report leaves out {what}. {describe_error(error)}")
+            self.notes.append(f"This report leaves out {what}. {shareable(describe_error(error))}")
 
-    def collect(self, what: str, blocks: Iterable[Block]) -> list[Block]:
+    def collect(self, what: str, blocks: Iterable[_Block]) -> list[_Block]:
         with self.optional(what):
             return list(blocks)
         return []

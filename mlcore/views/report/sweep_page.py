@@ -5,11 +5,9 @@ from dataclasses import replace
 
 from mlcore.comparison import Comparison
 from mlcore.components.discovery import Plugins
-from mlcore.pages.blocks import Beside, Block, Code, Notes, Page
-from mlcore.storage.result import Result
+from mlcore.pages.blocks import Beside, Block, Notes, Page
 from mlcore.storage.sweeps import Sweep
 from mlcore.views.comparison import how_tested, ranking_table
-from mlcore.views.learned import learned_lines
 from mlcore.views.phrases import assignments, counted, started
 from mlcore.views.report.hard_rows import hard_row_blocks
 from mlcore.views.report.reproducing import reproduction_blocks
@@ -19,7 +17,6 @@ from mlcore.views.sweep import compare_groups, shared_values, sweep_view
 
 _MOST_JOBS = 40
 _MOST_RANKINGS = 4
-_MOST_LEARNED = 6
 
 
 def sweep_page(sweep: Sweep, plugins: Plugins) -> Page:
@@ -39,7 +36,6 @@ def sweep_page(sweep: Sweep, plugins: Plugins) -> Page:
         "Plots": [Beside(plots)] if plots else [],
         "Ranking": list(_rankings(comparisons)),
         "Hardest rows": sources.collect("the hardest rows", hard_row_blocks(finished, sources)),
-        "Models": list(_learned(finished)),
         "Reproduce": list(reproduction_blocks(sweep, plugins.registry)),
     }
     return replace(
@@ -58,10 +54,3 @@ def _rankings(comparisons: Sequence[Comparison]) -> Iterator[Block]:
         caption = f"With {shared}" if len(comparisons) > 1 else "Best first"
         yield ranking_table(comparison, caption, _MOST_JOBS // len(shown), with_ids=False)
         yield from how_tested(comparison)
-
-
-def _learned(finished: Sequence[Result]) -> Iterator[Block]:
-    worded = [result for result in finished if result.learned.get("text")]
-    if 0 < len(worded) <= _MOST_LEARNED:
-        yield "What each job learned in its first split:"
-        yield Beside([Code("\n".join(learned_lines(result)), result.name) for result in worded])

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from mlcore.dataset import Array, Dataset
-from mlcore.exploration.moments import GroupMoments, Moments
+from mlcore.pages.moments import GroupMoments, Moments
+from mlcore.pages.rows import date_text
 
 _MOST_BY_CLASS = 1000
 
@@ -20,8 +21,11 @@ def describe_columns(data: Dataset, moments: GroupMoments) -> list[dict[str, Any
     by_class = _by_class(schema.classes, moments, between)
     columns = []
     for position, name in enumerate(schema.columns):
-        column = {"name": name, "gaps": len(data) - int(overall.count[position])}
-        if name in schema.categories:
+        kind = schema.kind(name)
+        column = {"name": name, "kind": kind, "gaps": len(data) - int(overall.count[position])}
+        if kind == "text":
+            column |= _describe_text(data, position)
+        elif kind == "category":
             column |= _describe_categories(data, position)
         elif schema.classes:
             own = by_class.get(position)
@@ -29,8 +33,26 @@ def describe_columns(data: Dataset, moments: GroupMoments) -> list[dict[str, Any
         else:
             explained = overall.varies[position] and _r_squared(*_known(data, position))
             column |= {"separation": _share(explained), **figures[position]}
+        if kind == "date":
+            column = _as_dates(column)
         columns.append(column)
     return columns
+
+
+def _as_dates(column: dict[str, Any]) -> dict[str, Any]:
+    """The first and last date stand in for figures that would count days."""
+    ends = {"first": column["min"], "last": column["max"]}
+    return {key: column[key] for key in ("name", "kind", "gaps", "separation")} | {
+        key: None if days is None else date_text(days) for key, days in ends.items()
+    }
+
+
+def _describe_text(data: Dataset, position: int) -> dict[str, Any]:
+    """Taken as categories, texts that all differ would seem to explain everything."""
+    texts = data.schema.categories[data.schema.columns[position]]
+    words = np.array([len(text.split()) for text in texts])
+    codes = _known(data, position)[0].astype(np.intp)
+    return {"separation": None, "words": float(words[codes].mean()) if len(codes) else 0.0}
 
 
 def _by_class(
