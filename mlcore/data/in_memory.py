@@ -15,10 +15,18 @@ IN_MEMORY = "memory"
 
 def register_data(data: Any, registry: Registry) -> None:
     def memory(
-        columns: ColumnOptions, missing: Sequence[str] | None = None, day_first: bool | None = None
+        columns: ColumnOptions,
+        missing: Sequence[str] | None = None,
+        day_first: bool | None = None,
+        drop_rows: Sequence[int] | None = None,
     ) -> Dataset:
         """The data passed from Python; the parameters mean what they do for a file."""
-        options = {**vars(columns), "missing": missing, "day_first": day_first}
+        options = {
+            **vars(columns),
+            "missing": missing,
+            "day_first": day_first,
+            "drop_rows": drop_rows,
+        }
         options["deduplicate"] = columns.deduplicate or None
         given = {key: value for key, value in options.items() if value is not None}
         return to_dataset(data, **given)

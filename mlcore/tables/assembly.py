@@ -9,7 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlcore.dataset import Array, Dataset, LabelType, Task, as_datetimes, make_dataset
+from mlcore.dataset import (
+    Array,
+    Dataset,
+    LabelType,
+    Task,
+    as_datetimes,
+    default_columns,
+    make_dataset,
+)
 from mlcore.errors import InputError, listing
 from mlcore.tables.columns import is_id_name
 from mlcore.tables.dates import holds_dates, read_dates
@@ -26,6 +34,7 @@ from mlcore.tables.matching import (
     stack,
 )
 from mlcore.tables.options import ColumnOptions, FileOptions
+from mlcore.tables.rows import refuse_non_cases, without_rows
 from mlcore.tables.source import Expected
 from mlcore.tables.table import (
     Table,
@@ -41,7 +50,6 @@ from mlcore.tables.target import (
     join_targets,
     label_type,
     read_target,
-    refuse_totals,
     target_unit,
 )
 
@@ -72,9 +80,14 @@ def file_dataset(
     inputs, schema = _type_columns(table, options)
     parts = [table]
     if test_path:
-        test = without_blank_rows(read_like(test_path, replace(file, missing=None), schema))
+        # Row numbers belong to `path`, and so do names, unless they replace a header.
+        like = replace(
+            file, missing=None, drop_rows=None, names=file.names if file.header else None
+        )
+        test = replace(without_blank_rows(read_like(test_path, like, schema)), dropped_rows=None)
         parts.append(match_columns(test, schema, [*schema.columns, schema.target]))
-    return _assemble(parts, inputs, schema, options)
+        refuse_non_cases(parts[-1], schema.target)
+    return _assemble(parts, inputs, schema, options, file.names is None)
 
 
 def frame_dataset(
@@ -83,6 +96,7 @@ def frame_dataset(
     task: Task | None = None,
     missing: Sequence[str] | None = None,
     day_first: bool | None = None,
+    drop_rows: Sequence[int] | None = None,
     **overrides: Any,
 ) -> Dataset:
     """Decide a DataFrame's columns as for a file.
@@ -95,10 +109,13 @@ def frame_dataset(
         table, target = _with_target(table, frame, target)
     elif target is not None and target in frame.columns:
         target = list(table.columns)[list(frame.columns).index(target)]
+    if drop_rows:
+        table = replace(without_rows(table, drop_rows), dropped_rows=drop_rows)
     table, options = _with_gap_words(table, missing), ColumnOptions(target, task, **overrides)
-    data = _assemble([table], *_type_columns(table, options), options)
+    inputs, schema = _type_columns(table, options)
+    data = _assemble([table], inputs, schema, options)
     if values is None:
-        values = frame.iloc[:, list(table.columns).index(data.schema.target)]
+        values = frame.iloc[:, list(table.columns).index(schema.target)]
     return replace(data, schema=replace(data.schema, label_type=_label_type(values)))
 
 
@@ -148,6 +165,7 @@ def _type_columns(table: Table, options: ColumnOptions) -> tuple[Inputs, TableSc
         target = default_target(candidates, bool(options.image_shape))
     else:
         target = table.find(options.target, "target")
+    refuse_non_cases(table, target)
     inputs = choose_inputs(table, target, options)
     is_categorical = target in {table.find(n, "categorical") for n in options.categorical or ()}
     task = options.task or ("classification" if is_categorical else find_task(table, target))
@@ -182,7 +200,11 @@ def _image_shape(shape: Sequence[int] | None, inputs: Inputs) -> tuple[int, int]
 
 
 def _assemble(
-    parts: Sequence[Table], inputs: Inputs, schema: TableSchema, options: ColumnOptions
+    parts: Sequence[Table],
+    inputs: Inputs,
+    schema: TableSchema,
+    options: ColumnOptions,
+    may_rename: bool = True,
 ) -> Dataset:
     X, categories = stack(list(inputs.values.values()), schema), inputs.categories
     image_scale = 256 if schema.image_shape and X.dtype == np.uint8 else None
@@ -196,8 +218,6 @@ def _assemble(
     for part, values in zip(parts, targets, strict=True):
         if values.isna().all():
             raise InputError(f"{part.source} has no values in the target {schema.target}.")
-        if pd.notna(values.iloc[-1]):
-            refuse_totals(part)
     y = join_targets([values.dropna() for values in targets], schema.task)
     rows = np.flatnonzero(pd.concat(targets).notna())
     unlabelled = len(X) - len(rows)
@@ -230,9 +250,32 @@ def _assemble(
         ids=[name for name in unused if is_id_name(name) or inputs.left_out[name] == COUNTER],
     )
     fields = vars(data.schema) | {"label_type": label_type(data.schema.classes)}
-    data = replace(data, schema=replace(schema, **fields))
+    schema = replace(schema, **fields)
+    data = replace(data, schema=schema)
+    is_pixels = schema.image_shape or (X.dtype == np.uint8 and not categories and not unused)
+    if is_pixels and may_rename and not schema.has_header:
+        data = _with_pixel_names(data, schema)
     notes += near_duplicate_spellings(data.schema)
     return replace(data, decisions=describe(parts, data, inputs, unlabelled), notes=tuple(notes))
+
+
+def _with_pixel_names(data: Dataset, schema: TableSchema) -> Dataset:
+    """Pixel 406 is x406, as in any other dataset, whatever the file has before the pixels."""
+    names = dict(zip(schema.columns, default_columns(len(schema.columns)), strict=True))
+    if all(old == new for old, new in names.items()):
+        return data
+    names |= {old: f"column{old.removeprefix('x')}" for old in schema.layout if old not in names}
+    names[schema.target] = "label"
+    gaps = (word.rpartition(":") for word in schema.missing or ())
+    schema = replace(
+        schema,
+        columns=default_columns(len(schema.columns)),
+        target="label",
+        layout=tuple(names[old] for old in schema.layout),
+        missing=schema.missing and tuple(names.get(c, c) + colon + word for c, colon, word in gaps),
+    )
+    unused = {names[old]: values for old, values in data.unused.items()}
+    return replace(data, schema=schema, unused=unused, ids=tuple(names[old] for old in data.ids))
 
 
 def _unused(parts: Sequence[Table], name: str, options: ColumnOptions) -> Array:

@@ -2,26 +2,33 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from mlcore.dataset import Array
+from mlcore.errors import InputError
 from mlcore.labels import as_number
 from mlcore.parameters.spelling import shell_argument
-from mlcore.tables.numbers import ANY_NUMBER, guess_decimal, parse_numbers
-from mlcore.tables.table import Table, is_numeric
+from mlcore.tables.numbers import ANY_NUMBER, LIMIT, guess_decimal, parse_numbers
+from mlcore.tables.table import Table, has_digits, is_numeric, matches
 
 _ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid|guid)|id[\W_].*|identifier|unnamed: 0|row[\W_]?(names?|num(ber)?))"
     r"|.*[a-z0-9](Id|ID)"
 )
 _ID_NAME_IF_DISTINCT = re.compile(r"(?i).*id|index|x0|no\.?|nr\.?|#|.*code[\W_]number")
+_ENDS_LIKE_ID = re.compile(
+    r"(?i).*(acid|lipid|fluid|liquid|solid|humid|hybrid|turbid|covid|grid|valid|paid|[lmnr]oid)"
+    r"|(.*[\W_])?(aid|bid|mid|rapid|opioid)"
+)
 _NAMES_SOMETHING = re.compile(r"(?i)(.*[\W_])?(full|first|last|sur|user|file)?(names?|address)")
 # Chinese and Japanese have no spaces, and about two characters a word.
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
 _FEWEST_TO_JUDGE = 5
+_MOST_WORDY_ROWS = 100
 _TEXT_SAMPLE = 200
 _MOST_FIXED_ANSWERS = 40
 _DECIMAL_SAMPLE = 2_000
@@ -32,16 +39,18 @@ def holds_numbers(table: Table, name: str) -> bool:
     column = table.columns[name]
     if name in table.nominal or is_numeric(column):
         return name not in table.nominal
+    if not has_digits(column):
+        return False
     gap_words = table.gap_words(name, among_numbers=True)
     if _plain_numbers(column, gap_words) is not None:
         return not column.isin(gap_words).all()
     counts = column.value_counts(sort=False)
     counts = counts[~counts.index.isin(gap_words)]
-    is_number = counts.index.str.fullmatch(ANY_NUMBER.pattern)
+    is_number = matches(counts.index, ANY_NUMBER)
     numbers, words = counts[is_number], counts[~is_number]
     if numbers.empty or words.empty:
         return not numbers.empty
-    if len(numbers) > 10 and len(words) <= 3:
+    if (len(numbers) > 10 and len(words) <= 3) or matches(words.index, LIMIT).all():
         return True
     is_measured = numbers.index.str.contains("[.,]").any()
     is_rare = words.sum() <= max(2, counts.sum() / 10)
@@ -50,6 +59,8 @@ def holds_numbers(table: Table, name: str) -> bool:
 
 def read_numbers(table: Table, name: str, otherwise: str = "") -> Array:
     """A column's numbers, with NaN for gaps. `otherwise` is the option that reads it as text."""
+    if name in table.faults:
+        raise InputError(f"{table.source}, column {name} {table.faults[name]}")
     column, gap_words = table.columns[name], table.gap_words(name, among_numbers=True)
     values: Array = (
         column.to_numpy() if is_numeric(column) else _parsed(table, name, gap_words, otherwise)
@@ -84,30 +95,41 @@ def _parsed(table: Table, name: str, gap_words: Sequence[str], otherwise: str) -
     decimal = table.decimal or guess_decimal(cells[:_DECIMAL_SAMPLE])
     values = parse_numbers(cells.mask(is_gap), decimal or ".")
 
-    def refuse_any(is_wrong: pd.Series, problem: str) -> None:
-        if is_wrong.any():
-            raise table.cell_error(name, int(is_wrong.to_numpy()[positions].argmax()), problem)
-
     is_stray = values.isna() & ~is_gap
     if is_stray.any():
-        word = cells[is_stray].iloc[0]
-        words = [*(table.missing or ()), word[:60]]
-        fix = shell_argument(otherwise, "classification" if otherwise == "task" else name)
-        problem = (
-            f"is unlike the column's other numbers, in unit or in decimal mark ({decimal or '.'}). "
-            "Correct it, or give decimal=."
-            if ANY_NUMBER.fullmatch(word) and any(map(str.isdigit, word))
-            else "is not a number. Correct it, or make it a gap with "
-            + shell_argument("missing", words)
-            + (f", or read the column as text with {fix}." if otherwise else ".")
-        )
-        refuse_any(is_stray, problem)
-    if decimal is None:
-        refuse_any(
-            cells.str.contains(",") & ~is_gap,
-            "could be thousands or a fraction. Give decimal=. or decimal=, to say which.",
-        )
+        strays = np.flatnonzero(is_stray.to_numpy()[positions])
+        raise _stray_error(table, name, strays, decimal or ".", otherwise)
+    if decimal is None and (has_comma := cells.str.contains(",") & ~is_gap).any():
+        problem = "could be thousands or a fraction. Give decimal=. or decimal=, to say which."
+        raise table.cell_error(name, int(has_comma.to_numpy()[positions].argmax()), problem)
     return np.asarray(values.to_numpy()[positions])
+
+
+def _stray_error(table: Table, name: str, rows: Array, decimal: str, otherwise: str) -> InputError:
+    """Why the first of these cells is no number, and what would settle it."""
+    word = table.columns[name].iloc[rows[0]]
+    if ANY_NUMBER.fullmatch(word) and any(map(str.isdigit, word)):
+        problem = f"is unlike the column's other numbers, in unit or in decimal mark ({decimal})."
+        return table.cell_error(name, rows[0], f"{problem} Correct it, or give decimal=.")
+    fix = f"make it a gap with {shell_argument('missing', [*(table.missing or ()), word[:60]])}"
+    if otherwise:
+        value = "classification" if otherwise == "task" else name
+        fix += f", or read the column as text with {shell_argument(otherwise, value)}"
+    if LIMIT.fullmatch(word):
+        problem = f"is a limit, not a number. Replace it with a number of your choice, {fix}."
+        return table.cell_error(name, rows[0], problem)
+    # Units under the header, a repeated header and notes below the table have no number at all.
+    if len(rows) <= _MOST_WORDY_ROWS and not _has_number(table, rows[0]):
+        wordy = {row for row in rows if not _has_number(table, row)}
+        following = range(rows[0], min(len(table), rows[0] + _MOST_WORDY_ROWS))
+        wordy.update(takewhile(lambda row: not _has_number(table, row), following))
+        problem = "is not a number, and its row has none."
+        return table.rows_error(sorted(wordy), name, problem, f" Otherwise correct it, or {fix}.")
+    return table.cell_error(name, rows[0], f"is not a number. Correct it, or {fix}.")
+
+
+def _has_number(table: Table, row: int) -> bool:
+    return any(ANY_NUMBER.fullmatch(str(column.iloc[row])) for column in table.columns.values())
 
 
 def read_categories(table: Table, name: str, known: Sequence[str] = ()) -> tuple[Array, list[str]]:
@@ -154,6 +176,8 @@ def is_row_counter(table: Table, name: str, values: Array) -> bool:
         is_first = name == next(iter(table.columns))
         return bool(values[0] in (0, 1) or (is_first and not 1500 < values[0] < 2200))
     if table.has_header and _ID_NAME_IF_DISTINCT.fullmatch(name) and len(values) >= 20:
+        if _ENDS_LIKE_ID.fullmatch(name):
+            return False
         # x0 is also the name of a measurement, but one that is seldom just the rows' numbers.
         is_dense = name != "x0" or np.ptp(values) < 2 * len(values)
         return bool(is_dense and (values % 1 == 0).all() and len(np.unique(values)) == len(values))

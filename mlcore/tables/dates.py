@@ -9,7 +9,7 @@ import pandas as pd
 
 from mlcore.dataset import MILLISECONDS_A_DAY, Array
 from mlcore.parameters.spelling import shell_argument
-from mlcore.tables.table import Table, is_numeric
+from mlcore.tables.table import TEXT, Table, has_digits, is_numeric
 
 _ISO = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d:?\d\d)?)?"
 _PARTS = (
@@ -53,6 +53,8 @@ def holds_dates(table: Table, name: str) -> bool:
         # Only its name tells 20200131 or a Unix time from an amount.
         is_likely = _DATE_NAME.fullmatch(name) and column.min() > 10**7
         return bool(is_likely and _from_numbers(column.dropna()[:_SAMPLE]).notna().all())
+    if not has_digits(column):
+        return False
     cells = column[~column.isin(_gap_words(table, name))]
     cells = cells[:: len(cells) // _SAMPLE + 1]
     could_be = cells.str.contains(r"[-/. A-Za-z]\d\d|\d{4}[-/. ]") & ~_is_number(cells)
@@ -150,7 +152,7 @@ def _from_numbers(numbers: pd.Series) -> pd.Series:
     is_whole = numbers % 1 == 0
     digits = numbers[is_whole & (numbers.between(1000, 2999) | numbers.between(1e7, 1e8 - 1))]
     readings = [
-        _parsed(digits.astype("int64").astype("str"), ["%Y", "%Y%m%d"]),
+        _parsed(digits.astype("int64").astype(TEXT), ["%Y", "%Y%m%d"]),
         (numbers[numbers.between(10_000, 99_999)] - _EXCEL_1970) * MILLISECONDS_A_DAY,
         numbers[numbers.between(1e8, 1e10)] * 1000,
         numbers[numbers.between(1e11, 1e13)],

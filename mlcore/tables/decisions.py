@@ -47,6 +47,8 @@ def describe(
         counts = zip(schema.columns, np.isnan(data.X).sum(axis=0), strict=True)
         gaps = [f"{count:,} in {name}" for name, count in counts if count]
         lines.append(f"Gaps, filled from training rows: {listing(gaps, _MOST_NAMES)}")
+    if dropped := parts[0].dropped_rows:
+        lines.append(f"Rows left out as asked: {listing(dropped, _MOST_NAMES)}")
     if unlabelled:
         lines.append(f"Rows left out for having no target: {unlabelled:,}")
     if copies := sum(map(len, parts)) - unlabelled - len(data):

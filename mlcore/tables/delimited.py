@@ -5,27 +5,37 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from clevercsv import Detector
 
 from mlcore.errors import InputError
 from mlcore.tables.header import Row, find_start, join_title_words, usual_width
 from mlcore.tables.limits import MOST_BYTES, check_cells
-from mlcore.tables.numbers import ANY_NUMBER, GAP_IN_NUMBERS, guess_decimal
+from mlcore.tables.numbers import ANY_NUMBER, GAP_IN_NUMBERS, doubtful_point, guess_decimal
 from mlcore.tables.options import FileOptions
+from mlcore.tables.quotes import quotes_all_text, refuse_stray_quote, without_bare_na
+from mlcore.tables.rows import refuse_unknown_rows
 from mlcore.tables.source import Expected, TextFile
-from mlcore.tables.table import Table, as_text, is_numeric, unique_names
+from mlcore.tables.table import TEXT, Table, as_text, is_numeric, rows_advice, unique_names
 
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 # Spaces that align columns, which the detector would count as empty cells.
 _PADDING = re.compile(r"(?<=[ ,;|\t]) +| +(?=[,;|\t])")
 _SAMPLE_CHARACTERS = 5_000
 _FRACTION = re.compile(r"-?\d+,\d+")
+_QUOTES = {"double": '"', "single": "'", "none": None}
+_ROW_NAME = re.compile(r"\d+|.*[^\d.,+-].*")
+_SAMPLE_LINES = 200
+_MOST_ODD_ROWS = 20
+_POINTED = re.compile(r"-?\d+\.\d+")
+# Before 3.1, pandas rounds a number's last digit unless it is told not to.
+_EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith(("2.", "3.0.")) else {}
 _WIDE = 100
 _HEAD_CELLS = 5_000
 _FEWEST_HEAD_ROWS = 12
@@ -41,8 +51,10 @@ class _Record:
 @dataclass(frozen=True)
 class _Dialect:
     sep: str
-    quote: str
+    quote: str | None
     escape: str | None
+    dropped: Sequence[int]
+    """The numbers of rows to pass over."""
 
     def records(self, file: TextFile, skip: int) -> Iterator[_Record]:
         """The rows as written, which pandas does not tell: it pads short ones in silence."""
@@ -53,17 +65,22 @@ class _Dialect:
             lines,
             delimiter=self.sep,
             quotechar=self.quote,
+            quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
             escapechar=self.escape,
             skipinitialspace=True,
         )
         for number, cells in islice(enumerate(reader, 1), skip, None):
-            if len(cells) > 1 or (cells and cells[0].strip()):
+            if number not in self.dropped and (len(cells) > 1 or (cells and cells[0].strip())):
                 yield _Record(number, cells)
 
 
-def read_delimited(path: Path, options: FileOptions, expected: Expected) -> Table:
-    file = TextFile.read(path, options.encoding, MOST_BYTES)
+def read_delimited(file: TextFile, options: FileOptions, expected: Expected) -> Table:
+    # A cell may be a whole document. The limit is the process's, and only ever goes up here.
+    csv.field_size_limit(max(csv.field_size_limit(), MOST_BYTES))
     dialect = _find_dialect(file, options)
+    if options.drop_rows:
+        *_, last = replace(dialect, dropped=()).records(file, 0)
+        refuse_unknown_rows(file.name, options.drop_rows, range(1, last.number + 1))
     head = _head(file, dialect.records(file, options.skip or 0))
     if not head:
         raise InputError(f"{file.name} holds no rows of data.")
@@ -80,8 +97,21 @@ def read_delimited(path: Path, options: FileOptions, expected: Expected) -> Tabl
     else:
         names = unique_names([""] * usual_width(body))
 
-    refuse_ragged = partial(_refuse_ragged, file.name, names)
-    refuse_ragged(islice(dialect.records(file, skip), len(body)))
+    def check_quotes() -> None:
+        if options.quote is None and dialect.quote:
+            lines = list(file.lines())
+            refuse_stray_quote(file.name, lines, dialect.sep, dialect.quote, len(rows[title]))
+
+    def refuse_ragged() -> None:
+        records = dialect.records(file, skip)
+        if ragged := [record for record in records if _is_ragged(record.cells, names)]:
+            check_quotes()
+            raise _ragged_error(file.name, names, ragged, dialect.dropped)
+
+    if any("\n" in cell for row in rows for cell in row):
+        check_quotes()
+    if any(_is_ragged(r.cells, names) for r in islice(dialect.records(file, skip), len(body))):
+        refuse_ragged()
     cells = {cell for row in body for cell in row}
     decimal = options.decimal or guess_decimal(cells) or expected.decimal
     if decimal is None and dialect.sep == ";" and any(map(_FRACTION.fullmatch, cells)):
@@ -95,21 +125,61 @@ def read_delimited(path: Path, options: FileOptions, expected: Expected) -> Tabl
     try:
         columns = parse(expected.spelled(names) | _text_columns(names, body), gap_words)
     except pd.errors.ParserError:
-        refuse_ragged(dialect.records(file, skip))
+        check_quotes()
+        refuse_ragged()
         raise
     last = columns[names[-1]]
     if last.hasnans if is_numeric(last) else (last == "").any():
-        refuse_ragged(dialect.records(file, skip))
+        refuse_ragged()
+    words = {name: column for name, column in columns.items() if not is_numeric(column)}
+    if any(column.str.contains("\n", regex=False).any() for column in words.values()):
+        check_quotes()
+    has_na = is_usual and any((column == "NA").any() for column in words.values())
+    if has_na and quotes_all_text(_whole_rows(file, head[title].number - 1), dialect.sep):
+        text = without_bare_na("".join(file.lines()), dialect.sep)
+        plain = replace(file, content=text.encode(), encoding="utf-8")
+        columns = _parse(plain, dialect, skip, names, decimal or ".", set(words), gap_words)
 
-    def name_row(row: int) -> str:
-        return f"row {next(islice(dialect.records(file, skip), row, None), head[-1]).number}"
+    faults = {}
+    has_points = decimal is None and any(map(_POINTED.fullmatch, cells))
+    if decimal is None and (unsure := [n for n in names if _has_point(columns[n], has_points)]):
+        spelled = parse({*unsure, *words}, gap_words)
+        for name in unsure:
+            if cell := doubtful_point(spelled[name], expects_commas=dialect.sep == ";"):
+                faults[name] = (
+                    f"has numbers such as {cell}, whose point could mark thousands or a fraction. "
+                    "Give decimal=, for thousands, or decimal=. for a fraction."
+                )
 
     reading = [f"sep={next((k for k, v in _SEPARATORS.items() if v == dialect.sep), dialect.sep)}"]
-    reading += [f"decimal={decimal}"] * (decimal == ",")
-    reading += [f"encoding={file.encoding}"] * (not file.encoding.startswith("utf-8"))
-    reading += [f"skip={head[title].number - 1}"] * bool(title or options.skip)
-    reading += [f"header={str(has_header).lower()}"]
-    return Table(file.name, columns, has_header, decimal, reading=reading, name_row=name_row)
+    if decimal == ",":
+        reading.append("decimal=,")
+    if not file.encoding.startswith("utf-8"):
+        reading.append(f"encoding={file.encoding}")
+    if title or options.skip:
+        reading.append(f"skip={head[title].number - 1}")
+    return Table(
+        file.name,
+        columns,
+        has_header,
+        decimal,
+        reading=[*reading, f"header={str(has_header).lower()}"],
+        faults=faults,
+        row_numbers=cache(lambda: [record.number for record in dialect.records(file, skip)]),
+    )
+
+
+def _whole_rows(file: TextFile, skip: int) -> str:
+    """The first lines from the header on, less a quoted cell that they cut short."""
+    text = "".join(islice(file.lines(), skip, skip + _SAMPLE_LINES))
+    return text.rpartition('"')[0] if text.count('"') % 2 else text
+
+
+def _has_point(column: pd.Series, is_likely: bool) -> bool:
+    """Gaps make floats of whole numbers too, and 2.000 is whole."""
+    if column.dtype.kind != "f":
+        return False
+    return is_likely or bool((abs(np.modf(column.to_numpy())[0]) > 0).any())
 
 
 def _find_dialect(file: TextFile, options: FileOptions) -> _Dialect:
@@ -130,8 +200,9 @@ def _find_dialect(file: TextFile, options: FileOptions) -> _Dialect:
     candidates = [given] if given else [sep for sep in _SEPARATORS.values() if sep in text]
     found = Detector().detect(text, delimiters=candidates)
     sep = given or (found and found.delimiter) or ","
-    quote = "'" if found and found.quotechar == "'" else '"'
-    return _Dialect(sep, quote, "\\" if found and found.escapechar == "\\" else None)
+    quote = options.quote or ("single" if found and found.quotechar == "'" else "double")
+    escape = "\\" if found and found.escapechar == "\\" else None
+    return _Dialect(sep, _QUOTES[quote], escape, options.drop_rows or ())
 
 
 def _head(file: TextFile, records: Iterator[_Record]) -> list[_Record]:
@@ -150,7 +221,7 @@ def _head(file: TextFile, records: Iterator[_Record]) -> list[_Record]:
 
 
 def _fitted_header(header: Row, body: Sequence[Row]) -> Row:
-    """Name the column that a trailing separator adds, or R's row numbers."""
+    """Name the column that a trailing separator adds, or R's row names."""
     width = usual_width(body)
     if len(header) == width + 1 and not header[-1]:
         return header[:-1]
@@ -159,22 +230,32 @@ def _fitted_header(header: Row, body: Sequence[Row]) -> Row:
             return [*header, ""]
         if all(row[0] == str(number) for number, row in enumerate(body, 1)):
             return ["", *header]
+        # R leaves the corner out only above row names, which all differ.
+        first = [row[0] for row in body]
+        if len(set(first)) == len(first) > 2 and all(map(_ROW_NAME.fullmatch, first)):
+            return ["row names", *header]
     return header
 
 
-def _refuse_ragged(source: str, names: Row, records: Iterator[_Record]) -> None:
-    for record in records:
-        cells = record.cells
-        if len(cells) != len(names) and (len(cells) > len(names) or "".join(cells).strip()):
-            fault = (
-                f"it ends before column {names[len(cells)]}"
-                if len(cells) < len(names)
-                else f"it runs past the last column, {names[-1]}"
-            )
-            raise InputError(
-                f"{source}, row {record.number} has {len(cells)} cells instead of {len(names)}: "
-                f"{fault}. Correct the row; if the file is misread, give sep= or skip=."
-            )
+def _is_ragged(cells: Row, names: Row) -> bool:
+    return len(cells) > len(names) or (len(cells) < len(names) and bool("".join(cells).strip()))
+
+
+def _ragged_error(
+    source: str, names: Row, ragged: Sequence[_Record], dropped: Sequence[int]
+) -> InputError:
+    number, width = ragged[0].number, len(ragged[0].cells)
+    fault = (
+        f"it ends before column {names[width]}"
+        if width < len(names)
+        else f"it runs past the last column, {names[-1]}"
+    )
+    fix = "Correct the row; if the file is misread, give sep= or skip=."
+    if len(ragged) <= _MOST_ODD_ROWS:
+        fix += f" If {rows_advice([record.number for record in ragged], dropped)}"
+    return InputError(
+        f"{source}, row {number} has {width} cells instead of {len(names)}: {fault}. {fix}"
+    )
 
 
 def _text_columns(names: Row, body: Sequence[Row]) -> set[str]:
@@ -198,6 +279,8 @@ def _parse(
 ) -> dict[str, pd.Series]:
     """Columns of plain numbers as numbers, and all others with their spelling."""
 
+    dropped = [number - 1 for number in dialect.dropped]
+
     def read(**options: Any) -> pd.DataFrame:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             return pd.read_csv(
@@ -206,21 +289,23 @@ def _parse(
                 compression=None,
                 sep=r"\s+" if dialect.sep == " " else dialect.sep,
                 quotechar=dialect.quote,
+                quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
                 escapechar=dialect.escape,
                 # Looking for spaces slows pandas by a tenth.
                 skipinitialspace=file.has_spaces,
-                skiprows=skip,
+                skiprows=[*range(skip), *dropped] if dropped else skip,
                 header=None,
                 names=names,
                 index_col=False,
                 decimal=decimal,
                 keep_default_na=False,
+                **_EXACT,
                 **options,
             )
 
     numeric = [name for name in names if name not in text]
     gaps = dict.fromkeys(numeric, gap_words) if gap_words else [""]
-    columns = dict(read(dtype=dict.fromkeys(text, "str"), na_values=gaps).items())
+    columns = dict(read(dtype=dict.fromkeys(text, TEXT), na_values=gaps).items())
     if mixed := [name for name in numeric if not is_numeric(columns[name])]:
-        columns.update(read(dtype="str", usecols=mixed, na_filter=False).items())
+        columns.update(read(dtype=TEXT, usecols=mixed, na_filter=False).items())
     return {name: c if is_numeric(c) else as_text(c) for name, c in columns.items()}

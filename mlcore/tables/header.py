@@ -27,8 +27,11 @@ def find_start(rows: Sequence[Row], options: FileOptions, expected: Expected) ->
         starts = [_likeliest_header(rows, width), below_title]
     if options.header is not None:
         return starts[0 if options.header else -1], options.header
+    if options.names:
+        return starts[-1], _has_names(rows[starts[-1]], options.names)
     for start in starts:
-        row, body = rows[start], rows[start + 1 :]
+        row = rows[start]
+        body = [other for other in rows[start + 1 :] if other != row] or rows[start + 1 :]
         is_known_data = not expected.values.isdisjoint(row)
         if _has_names(row, expected.names) or (not is_known_data and _is_header(row, body)):
             return start, True
@@ -109,6 +112,8 @@ def _is_header(first: Row, body: Sequence[Row]) -> bool:
 
 def _is_sequence(row: Row, beside_a_name: bool) -> bool:
     numbers = [number for cell in row if (number := as_number(cell)) is not None]
+    if numbers[:1] > numbers[-1:] and beside_a_name:
+        numbers.reverse()
     steps = {b - a for a, b in pairwise(numbers)}
     if not steps or min(steps) <= 0:
         return False

@@ -69,7 +69,11 @@ def match_columns(table: Table, schema: TableSchema, needed: Sequence[str]) -> T
     """Give the columns the names that they had in training, or refuse if any is lacking."""
     table = replace(table, decimal=table.decimal or schema.decimal)
     shares_names = not set(needed).isdisjoint(table.columns)
-    if not (table.has_header and (schema.has_header or shares_names)):
+    # A DataFrame of pixels without their label has the file's numbers, and not the pixels' names.
+    inputs = set(schema.columns)
+    numbered = [f"x{place}" for place, name in enumerate(schema.layout) if name in inputs]
+    is_named = schema.has_header or (shares_names and list(table.columns) != numbered)
+    if not (table.has_header and is_named):
         table = without_unnamed_blanks(table, len(schema.layout))
         names = _names_by_position(len(table.columns), schema)
         if names is None:

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+SHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
 GAP_IN_NUMBERS = (
-    *("", "?", "-", "--", "\N{EN DASH}", "\N{EM DASH}", ".", "\\N", "<NA>", "#N/A"),
+    *("", "?", "-", "--", "\N{EN DASH}", "\N{EM DASH}", ".", "\\N", "<NA>"),
     *("NA", "na", "N/A", "n/a", "n.a.", "NaN", "nan", "NAN"),
     *("NULL", "null", "Null", "None", "none"),
+    *SHEET_ERRORS,
 )
 _MINUS = "\N{MINUS SIGN}"
 _SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
@@ -29,6 +31,8 @@ def _pattern(decimal: str) -> str:
 
 _WITH_DECIMAL = {decimal: re.compile(_pattern(decimal)) for decimal in ".,"}
 ANY_NUMBER = re.compile(f"{_pattern('.')}|{_pattern(',')}|[-+]?(?i:inf|infinity)")
+LIMIT = re.compile(f"[<>≤≥]=? ?(?:{ANY_NUMBER.pattern})")
+_MAYBE_THOUSANDS = r"-?[1-9][0-9]{0,2}\.[0-9]{3}"
 
 
 def guess_decimal(cells: Iterable[str]) -> str | None:
@@ -39,6 +43,17 @@ def guess_decimal(cells: Iterable[str]) -> str | None:
         if "," in cell or "." in cell
     )
     return None if lead == 0 else "," if lead > 0 else "."
+
+
+def doubtful_point(cells: pd.Series, expects_commas: bool) -> str | None:
+    """A cell such as 2.113 that may well be 2113, if the column has nothing to settle it."""
+    has_point = cells.str.contains(r"\d\.")
+    pointed, whole = cells[has_point], pd.to_numeric(cells[~has_point], errors="coerce")
+    if pointed.empty or not pointed.str.fullmatch(_MAYBE_THOUSANDS).all():
+        return None
+    # 900 beside 2.113 would be an odd pair of decimals.
+    is_odd = whole.max() >= max(100, pointed.astype(float).max())
+    return str(pointed.iloc[0]) if expects_commas or is_odd else None
 
 
 def parse_numbers(cells: pd.Series, decimal: str) -> pd.Series:

@@ -17,11 +17,16 @@ class FileOptions:
     """How a file becomes cells."""
 
     header: Annotated[bool | None, "whether the first row names the columns"] = None
+    names: Annotated[Sequence[str] | None, "column names for a file without a header"] = None
     sep: Annotated[str | None, "the separator: one character, tab or space"] = None
+    quote: Annotated[Literal["double", "single", "none"] | None, "the quotes around cells"] = None
     decimal: Annotated[Literal[".", ","] | None, "the decimal mark"] = None
     encoding: Annotated[str | None, "the text encoding, such as cp1250"] = None
     skip: Annotated[int | None, Parameter("rows above the table", minimum=0)] = None
-    sheet: Annotated[str | None, "the sheet of a workbook; the largest"] = None
+    drop_rows: Annotated[
+        Sequence[int] | None, Parameter("rows to leave out, numbered as in messages", minimum=0)
+    ] = None
+    sheet: Annotated[str | None, "the sheet of a workbook; the largest visible one"] = None
     missing: Annotated[
         Sequence[str] | None, "more words that mark a gap, as word or column:word"
     ] = None

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import re
+import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,13 +14,15 @@ from typing import Any, Self, TextIO
 import chardet
 import numpy as np
 
-from mlcore.errors import InputError
+from mlcore.errors import InputError, listing
 from mlcore.tables.limits import check_bytes
 
+FORMATS = "delimited text such as CSV, Excel, OpenDocument, Parquet, JSON, ARFF, Stata and LIBSVM"
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
+    ".zip": lambda path: zipfile.Path(path, _only_member(path)).open("rb"),
 }
 # Among all encodings, a few accented letters are too little to tell the code pages apart.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
@@ -40,8 +43,22 @@ class Expected:
 
 def format_suffix(path: Path) -> str:
     """The extension that names the format: `.csv` for `iris.CSV.gz`."""
+    if path.suffix.lower() == ".zip":
+        return Path(_only_member(path)).suffix.lower()
     is_compressed = path.suffix.lower() in _DECOMPRESSORS
     return (Path(path.stem) if is_compressed else path).suffix.lower()
+
+
+def _only_member(path: Path) -> str:
+    with zipfile.ZipFile(path) as archive:
+        # macOS adds hidden files of its own.
+        files = [f for f in archive.filelist if not re.search(r"/$|(^|/)\.[^/]*$", f.filename)]
+    if len(files) != 1:
+        names = listing(file.filename for file in files) or "nothing"
+        raise InputError(f"{path.name} holds {names}. Unpack it, and give the path of one table.")
+    if files[0].flag_bits & 1:
+        raise InputError(f"{path.name} needs a password. Unpack it first.")
+    return files[0].filename
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -82,7 +99,10 @@ class TextFile:
         file = cls(
             path.name, encoding, path if is_plain else data, _count_line_ends(data), b" " in data
         )
-        if b"\0" in data and any("\0" in line for line in file.lines()):
+        has_nul = b"\0" in data
+        if has_nul and not encoding.lower().replace("-", "").startswith(("utf16", "utf32")):
+            raise InputError(f"{path.name} is not text. The formats that are read are {FORMATS}.")
+        if has_nul and any("\0" in line for line in file.lines()):
             raise InputError(f"{path.name} holds NUL characters, so it is no {encoding} text.")
         return file
 

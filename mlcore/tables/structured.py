@@ -1,45 +1,63 @@
-"""The formats that need no dialect: ARFF, JSON, Parquet and spreadsheets."""
+"""The formats that state their own columns: ARFF, JSON, Parquet and Stata."""
 
 import io
 import json
 import re
-import zipfile
+import struct
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from mlcore.errors import InputError, suggest
-from mlcore.labels import label_text
-from mlcore.tables.header import find_start
+from mlcore.errors import InputError
+from mlcore.tables.grid import grid_table
 from mlcore.tables.limits import MOST_BYTES, MOST_STRUCTURED_BYTES, check_bytes, check_cells
-from mlcore.tables.numbers import guess_decimal
 from mlcore.tables.options import FileOptions
 from mlcore.tables.source import Expected, TextFile, read_bytes
-from mlcore.tables.table import Table, frame_table, unique_names
+from mlcore.tables.table import Table, frame_table
 
 # Weka reads `integer` as any number, where liac-arff cuts off fractions; it also lacks `date`.
 _ARFF_TYPE = r"""(?im)^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+){}\b.*$"""
-_SHEET_EXTENT = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
-_HEAD_ROWS = 200
+_QUOTED = r"""(?:'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*")"""
+_ARFF_COMMENT = re.compile(rf"({_QUOTED})|(?<=[\s}}])%.*")
+_ARFF_WEIGHT = re.compile(r"(?m)[,}\s]\s*\{\s*[\d.]+\s*\}\s*$")
+_ARFF_VALUE = re.compile(rf"{_QUOTED}|\S+")
 
 
 def read_arff(path: Path, options: FileOptions, expected: Expected) -> Table:
     import arff
 
     file = TextFile.read(path, options.encoding, MOST_STRUCTURED_BYTES)
-    text = re.sub(_ARFF_TYPE.format("integer"), r"\1numeric", "".join(file.lines()))
+    text = "\n".join(map(_plain_arff_line, file.lines()))
+    text = re.sub(_ARFF_TYPE.format("integer"), r"\1numeric", text)
     text = re.sub(_ARFF_TYPE.format("date"), r"\1string", text)
+    width = len(re.findall(r"(?im)^@attribute", text))
+    check_cells(path.name, file.line_ends - width, width)
     try:
-        content = arff.loads(text, return_type=arff.DENSE_GEN)
-        names = [name for name, _ in content["attributes"]]
-        check_cells(path.name, file.line_ends - len(names), len(names))
-        frame = pd.DataFrame(content["data"], columns=names)
+        content = arff.loads(text)
     except arff.ArffException as error:
+        if _ARFF_WEIGHT.search(text, text.lower().find("@data")):
+            raise InputError(
+                f"{path.name} ends rows with a weight, such as {{2}}, and row weights are not "
+                "supported. Remove them, and repeat a row that should count twice."
+            ) from None
         raise InputError(f"{path.name} is not valid ARFF: {error}") from None
+    frame = pd.DataFrame(content["data"], columns=[name for name, _ in content["attributes"]])
     nominal = [name for name, kind in content["attributes"] if isinstance(kind, list)]
     return frame_table(frame.astype(dict.fromkeys(nominal, "category")), path.name)
+
+
+def _plain_arff_line(line: str) -> str:
+    """Weka takes a comment after anything and blanks between values; liac-arff takes neither."""
+    if "%" in line:
+        line = _ARFF_COMMENT.sub(r"\1", line)
+    line = line.strip()
+    if line.startswith(("@", "%", "{")):
+        return line.replace("\t", " ")
+    has_commas = "," in re.sub(_QUOTED, "", line)
+    return line if has_commas else ",".join(_ARFF_VALUE.findall(line))
 
 
 def read_json(path: Path, options: FileOptions, expected: Expected) -> Table:
@@ -52,7 +70,8 @@ def read_json(path: Path, options: FileOptions, expected: Expected) -> Table:
         values.append(value)
     content = _unwrapped(values[0]) if len(values) == 1 else values
     if isinstance(content, list) and all(isinstance(row, list) for row in content):
-        return _grid_table(path.name, content, options, expected)
+        return grid_table(path.name, content, options, expected)
+    last = None
     if isinstance(content, dict):
         frame = pd.DataFrame(content, dtype=object)
         is_by_row = _are_positions(frame.columns) and not _are_positions(frame.index)
@@ -60,9 +79,12 @@ def read_json(path: Path, options: FileOptions, expected: Expected) -> Table:
     elif isinstance(content, list) and all(isinstance(row, dict) for row in content):
         check_cells(path.name, len(content), len({key for row in content for key in row}))
         frame = pd.json_normalize(content)
+        if len(set(map(len, content))) > 1:
+            # A key that the first record lacks comes last in the frame.
+            (last, _), *_ = Counter(list(row)[-1] for row in content if row).most_common()
     else:
         raise InputError(f"{path.name} holds no table: give a list of objects, one a row.")
-    return replace(frame_table(frame, path.name), decimal=options.decimal or ".")
+    return replace(frame_table(frame, path.name), decimal=options.decimal or ".", last=last)
 
 
 def _are_positions(keys: pd.Index) -> bool:
@@ -90,66 +112,13 @@ def read_parquet(path: Path, options: FileOptions, expected: Expected) -> Table:
     size = sum(stated.row_group(i).total_byte_size for i in range(stated.num_row_groups))
     check_bytes(path.name, size, MOST_BYTES)
     frame = file.read().to_pandas()
-    return frame_table(frame.reset_index() if any(frame.index.names) else frame, path.name)
+    levels = [name for name in frame.index.names if name and name not in frame.columns]
+    return frame_table(frame.reset_index(levels) if levels else frame, path.name)
 
 
-def read_spreadsheet(path: Path, options: FileOptions, expected: Expected) -> Table:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    content = io.BytesIO(read_bytes(path, MOST_STRUCTURED_BYTES))
-    if zipfile.is_zipfile(content):
-        _check_workbook_size(path.name, zipfile.ZipFile(content))
-    content.seek(0)
+def read_stata(path: Path, options: FileOptions, expected: Expected) -> Table:
     try:
-        book = CalamineWorkbook.from_filelike(content)
-        if options.sheet is not None and options.sheet not in book.sheet_names:
-            hint = suggest(options.sheet, book.sheet_names)
-            raise InputError(f"sheet={options.sheet}: {path.name} has no such sheet. {hint}")
-        names = [options.sheet] if options.sheet else book.sheet_names
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
-        # A cover sheet or a page of notes is smaller than the data.
-        sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
-        grid = sheet.to_python(skip_empty_area=False)
-    except CalamineError as error:
-        raise InputError(f"{path.name} cannot be read as a spreadsheet: {error}") from None
-    table = _grid_table(path.name, grid, options, expected)
-    return replace(table, reading=[f"sheet={sheet.name}", *table.reading])
-
-
-def _check_workbook_size(source: str, archive: zipfile.ZipFile) -> None:
-    check_bytes(source, sum(part.file_size for part in archive.filelist), MOST_STRUCTURED_BYTES)
-    for part in archive.filelist:
-        # One stray cell in a far corner makes a small file a huge grid.
-        if extent := _SHEET_EXTENT.search(archive.open(part).read(4096)):
-            letters, rows = extent.groups()
-            width = sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
-            check_cells(source, int(rows), width)
-
-
-def _grid_table(
-    source: str, grid: list[list[Any]], options: FileOptions, expected: Expected
-) -> Table:
-    """Rows of cells that may have a title, a header, and empty rows and columns around them."""
-    for number, row in enumerate(grid, 1):
-        if len(row) != len(grid[0]):
-            raise InputError(f"{source}, row {number} has {len(row)} cells, not {len(grid[0])}.")
-    cells = pd.DataFrame(grid, index=range(1, len(grid) + 1), dtype=object)[options.skip :]
-    cells = cells.fillna("")
-    filled = cells != ""
-    cells = cells.loc[filled.any(axis=1), filled.any(axis=0)]
-    if cells.empty:
-        raise InputError(f"{source} holds no rows of data.")
-    first = cells[:_HEAD_ROWS].to_numpy()
-    head = [[label_text(cell).strip() for cell in row] for row in first]
-    title, has_header = find_start(head, options, expected)
-    body = cells.iloc[title + has_header :]
-    body.columns = unique_names(head[title] if has_header else [""] * len(head[0]))
-    reading = [f"skip={cells.index[title] - 1}"] * bool(title or options.skip)
-    numbers = body.index
-    return replace(
-        frame_table(body.mask(body == "").infer_objects(), source),
-        has_header=has_header,
-        decimal=options.decimal or guess_decimal(c for c in first.flat if isinstance(c, str)),
-        reading=[*reading, f"header={str(has_header).lower()}"],
-        name_row=lambda row: f"row {numbers[row]}",
-    )
+        frame = pd.read_stata(io.BytesIO(read_bytes(path, MOST_STRUCTURED_BYTES)))
+    except (struct.error, KeyError, IndexError, MemoryError, StopIteration):
+        raise InputError(f"{path.name} cannot be read as a Stata file.") from None
+    return frame_table(frame, path.name)

@@ -1,5 +1,6 @@
 """Named columns of cells: what every format is read into, before any column has a role."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -7,18 +8,19 @@ from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 
 from mlcore.dataset import Array
-from mlcore.errors import InputError, suggest
+from mlcore.errors import InputError, listing, suggest
 from mlcore.labels import label_text
-from mlcore.tables.numbers import GAP_IN_NUMBERS
+from mlcore.parameters.spelling import shell_argument
+from mlcore.tables.numbers import GAP_IN_NUMBERS, SHEET_ERRORS
 
+TEXT = "string[pyarrow_numpy]" if pd.__version__.startswith("2.") else "str"
+"""pandas' type for text held by Arrow, with NaN for a gap."""
 # In text, words such as NA and None are ordinary values: Namibia, no garage.
-GAP_IN_TEXT = ("", "?")
-
-
-def _counted_from_zero(row: int) -> str:
-    return f"row {row} (counting from 0)"
+GAP_IN_TEXT = ("", "?", *SHEET_ERRORS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,17 @@ class Table:
     day_first: bool | None = None
     reading: Sequence[str] = ()
     """How the source was read, in a few words each."""
-    name_row: Callable[[int], str] = field(default=_counted_from_zero)
+    faults: Mapping[str, str] = field(default_factory=dict)
+    """Why a column's numbers cannot be used, which matters only if they are."""
+    last: str | None = None
+    """The column that ends most rows, where rows differ in their columns."""
+    places: Sequence[int] = ()
+    """Each column's position in its sheet."""
+    row_numbers: Callable[[], Sequence[int]] | None = None
+    """As a spreadsheet would number them; found only for a message, since that can be slow."""
+    counts_from_zero: bool = False
+    dropped_rows: Sequence[int] | None = ()
+    """What `drop_rows` left out; None if that option does not apply to this source."""
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
@@ -70,13 +82,45 @@ class Table:
             columns={names.get(old, old): column for old, column in self.columns.items()},
             nominal=frozenset(names.get(old, old) for old in self.nominal),
             fractions=frozenset(names.get(old, old) for old in self.fractions),
+            faults={names.get(old, old): fault for old, fault in self.faults.items()},
+        )
+
+    def numbers(self) -> Sequence[int]:
+        return self.row_numbers() if self.row_numbers else range(len(self))
+
+    def take(self, rows: Array) -> Self:
+        """Some of the rows, which keep their numbers."""
+        if not len(rows):
+            raise InputError(f"{self.source} holds no rows of data.")
+        return replace(
+            self,
+            columns={name: c.iloc[rows].reset_index(drop=True) for name, c in self.columns.items()},
+            row_numbers=lambda: np.asarray(self.numbers())[rows].tolist(),
         )
 
     def cell_error(self, name: str, row: int, problem: str) -> InputError:
         cell = str(self.columns[name].iloc[row])
-        return InputError(
-            f"{self.source}, {self.name_row(row)}, column {name}: {cell[:60]!r} {problem}"
-        )
+        place = f"row {self.numbers()[row]}{' (counting from 0)' if self.counts_from_zero else ''}"
+        return InputError(f"{self.source}, {place}, column {name}: {cell[:60]!r} {problem}")
+
+    def rows_error(
+        self, rows: Sequence[int], name: str, problem: str, more: str = ""
+    ) -> InputError:
+        """For rows that seem to be no cases; the first one's cell in column `name` shows why."""
+        numbers = np.asarray(self.numbers())[list(rows)].tolist()
+        fix = rows_advice(numbers, self.dropped_rows)
+        return self.cell_error(name, rows[0], f"{problem} If {fix}{more}")
+
+
+def rows_advice(numbers: Sequence[int], dropped: Sequence[int] | None) -> str:
+    if len(numbers) == 1:
+        subject, them = "the row is not a case", "it"
+    else:
+        subject, them = f"rows {listing(numbers)} are not cases", "them"
+    if dropped is None:
+        return f"{subject}, delete {them}."
+    option = shell_argument("drop_rows", sorted([*dropped, *numbers]))
+    return f"{subject}, leave {them} out with {option}."
 
 
 def find_column(names: Sequence[str], column: str | int) -> str | None:
@@ -91,12 +135,27 @@ def is_numeric(column: pd.Series) -> bool:
     return column.dtype.kind in "iuf"
 
 
+def has_digits(cells: pd.Series) -> bool:
+    """A quick way past the tests for numbers and dates, which most text cannot pass."""
+    return bool(compute.any(compute.match_substring_regex(pa.array(cells), "[0-9]")).as_py())
+
+
+def matches(cells: pd.Series | pd.Index, pattern: re.Pattern[str]) -> Array:
+    """`str.fullmatch`, less the milliseconds that pandas spends on a long pattern at each call."""
+    found = compute.match_substring_regex(pa.array(cells), f"^(?:{pattern.pattern})$")
+    return np.asarray(found.fill_null(False))
+
+
 def as_text(column: pd.Series) -> pd.Series:
     if not isinstance(column.dtype, pd.StringDtype):
-        column = column.astype(object).map(label_text, na_action="ignore").astype("str")
-    text = column.fillna("").astype("str").str.strip()
+        column = column.astype(object).map(label_text, na_action="ignore").astype(TEXT)
+    text = column.astype(TEXT).fillna("").str.strip()
     # An accent can be stored in two ways that look the same.
-    return text if text.str.isascii().all() else text.str.normalize("NFC")
+    return (
+        text
+        if compute.all(compute.string_is_ascii(pa.array(text))).as_py()
+        else text.str.normalize("NFC")
+    )
 
 
 def unique_names(cells: Iterable[object]) -> list[str]:
@@ -129,7 +188,7 @@ def frame_table(frame: pd.DataFrame, source: str) -> Table:
             column = column.astype(np.float64 if column.hasnans else column.dtype.numpy_dtype)
         columns[name] = column.reset_index(drop=True)
     has_header = list(frame.columns) != list(range(len(names)))
-    return Table(source, columns, has_header, nominal=frozenset(nominal))
+    return Table(source, columns, has_header, nominal=frozenset(nominal), counts_from_zero=True)
 
 
 def without_unnamed_blanks(table: Table, fewest: int = 1) -> Table:
@@ -149,14 +208,7 @@ def without_blank_rows(table: Table) -> Table:
         blank &= _is_empty(column)
         if not blank.any():
             return table
-    kept = np.flatnonzero(~blank)
-    if not len(kept):
-        raise InputError(f"{table.source} holds no rows of data.")
-    return replace(
-        table,
-        columns={name: c.iloc[kept].reset_index(drop=True) for name, c in table.columns.items()},
-        name_row=lambda row: table.name_row(int(kept[row])),
-    )
+    return table.take(np.flatnonzero(~blank))
 
 
 def _is_empty(column: pd.Series) -> Array:

@@ -14,7 +14,6 @@ from mlcore.tables.units import read_amounts, unit_sign, unit_words
 
 _ZERO_PADDED = "0[0-9]+"
 _LABEL_NAME = re.compile("(?i)label|class|target|digit|y")
-_TOTAL = re.compile("(?i)((grand )?totals?|sum|average):?")
 _MOST_CLASSES_UNASKED = 20
 _LABEL_FORMS: dict[LabelType, re.Pattern[str]] = {
     "bool": re.compile("(?i)true|false"),
@@ -26,7 +25,7 @@ _LABEL_FORMS: dict[LabelType, re.Pattern[str]] = {
 def default_target(table: Table, is_image: bool) -> str:
     """The last column; but images are often saved label first, and end in a blank corner."""
     names = list(table.columns)
-    first, last = names[0], names[-1]
+    first, last = names[0], table.last if table.last in names else names[-1]
     if not is_image or _LABEL_NAME.fullmatch(last) or not holds_numbers(table, last):
         return last
     if _LABEL_NAME.fullmatch(first) or not holds_numbers(table, first):
@@ -84,14 +83,6 @@ def join_targets(parts: Sequence[pd.Series], task: Task) -> Array:
     first: dict[str, str] = {}
     merged = [first.setdefault(re.sub(r"^(-?\d+)[.,]0+$", r"\1", text), text) for text in labels]
     return np.asarray(np.array(merged, dtype=object)[positions])
-
-
-def refuse_totals(table: Table) -> None:
-    """A spreadsheet's last row of sums would otherwise be learned as one huge case."""
-    name, first = next(iter(table.columns.items()))
-    cell = str(first.iloc[-1])
-    if _TOTAL.fullmatch(cell) and (first == cell).sum() == 1:
-        raise table.cell_error(name, len(table) - 1, "marks a row of totals. Delete that row.")
 
 
 def _holds_amounts(table: Table, name: str) -> bool:

@@ -9,7 +9,7 @@ import pandas as pd
 from mlcore.dataset import Array
 from mlcore.tables.columns import read_numbers
 from mlcore.tables.numbers import ANY_NUMBER, SIGNS
-from mlcore.tables.table import Table, is_numeric
+from mlcore.tables.table import Table, has_digits, is_numeric, matches
 
 FRACTION = "% as a fraction"
 """The unit of a workbook's cells that show 29% and hold 0.29."""
@@ -23,7 +23,7 @@ _SAMPLE = 50
 def unit_words(table: Table, name: str) -> list[str]:
     """The words after a column's numbers, if it has nothing but such numbers and gaps."""
     column = table.columns[name]
-    if is_numeric(column) or name in table.nominal:
+    if is_numeric(column) or name in table.nominal or not has_digits(column):
         return []
     gap_words = table.gap_words(name, among_numbers=True)
     cells = column[~column.isin(gap_words)]
@@ -32,7 +32,7 @@ def unit_words(table: Table, name: str) -> list[str]:
     cells = cells.drop_duplicates()
     parts = cells.str.extract(_WITH_WORD)
     units = parts["unit"].dropna().unique().tolist()
-    is_amount = parts["number"].str.fullmatch(ANY_NUMBER.pattern)
+    is_amount = matches(parts["number"], ANY_NUMBER)
     is_name = (parts["space"] == "") & parts["unit"].str.fullmatch(_NO_UNIT.pattern)
     # Zero needs no unit, and some exports write one after a gap: null bhp.
     is_other = (cells == "0") | _without_word(cells, units[0]).isin(gap_words)

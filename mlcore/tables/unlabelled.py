@@ -12,6 +12,7 @@ import pandas as pd
 from mlcore.dataset import Array, Schema, default_columns
 from mlcore.errors import InputError, listing
 from mlcore.tables.columns import holds_numbers
+from mlcore.tables.images import image_files, image_rows
 from mlcore.tables.matching import (
     TableSchema,
     doubtful_percentages,
@@ -36,21 +37,21 @@ class NewRows:
     """The schema's categories and texts, followed by the new ones that `X` refers to."""
 
 
-def new_rows(
-    data: Any, schema: Schema, options: FileOptions, takes_gaps: bool = True
-) -> tuple[Array, list[str]]:
-    rows = read_new_rows(data, schema, options, takes_gaps)
-    return rows.X, rows.notes
-
-
 def read_new_rows(
     data: Any,
     schema: Schema,
     options: FileOptions,
     takes_gaps: bool = True,
     keep: Sequence[str] = (),
+    ranges: Array | None = None,
 ) -> NewRows:
-    """One row of inputs for each row of `data`, and its columns named in `keep`."""
+    """One row of inputs for each row or image of `data`, and its columns named in `keep`.
+
+    `ranges` holds each input's least and greatest training value, which images are matched to.
+    """
+    if files := image_files(data):
+        names = np.array([str(file) for file in files], dtype=object)
+        return NewRows(*image_rows(files, schema, ranges), {"file": names})
     known = schema if isinstance(schema, TableSchema) else _as_table_schema(schema)
     is_file = isinstance(data, str | os.PathLike)
     if is_file:

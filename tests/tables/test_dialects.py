@@ -167,7 +167,7 @@ def test_each_decision_about_the_file_can_be_overridden(read):
         ("", "t.csv", {}, "no rows"),
         ("a,b\n", "t.csv", {}, "no rows"),
         ("a\n1\n2\n", "t.csv", {}, "no input column"),
-        ('a,b\n1,x\n2,"y\n3,x\n', "t.csv", {}, "cannot be read"),
+        ('a,b\n1,x\n2,"y\n3,x\n', "t.csv", {}, "row 3: a quote"),
         (bytes(range(256)), "t.csv", {}, "text"),
         (gzip.compress(CLEAN.encode())[:-9], "t.csv.gz", {}, "cannot be read"),
         ("1,5 2,5 a\n3,5 4,25 b\n5,5 6,1 a\n", "t.csv", {}, "Give sep=space"),

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import mlcore
-from mlcore.tables import delimited, limits, structured
+from mlcore.tables import files, limits, workbooks
 from mlcore.tables.assembly import frame_dataset
 
 FRAME = pd.DataFrame(
@@ -98,8 +98,8 @@ def test_too_many_cells_are_refused(read, monkeypatch, name):
 
 
 def test_a_file_that_unpacks_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(delimited, "MOST_BYTES", 10**6)
-    monkeypatch.setattr(structured, "MOST_STRUCTURED_BYTES", 10**6)
+    monkeypatch.setattr(files, "MOST_BYTES", 10**6)
+    monkeypatch.setattr(workbooks, "MOST_STRUCTURED_BYTES", 10**6)
     Path("t.csv.gz").write_bytes(gzip.compress(b"0,0\n" * 10**6))
     with zipfile.ZipFile("t.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b"0" * 2 * 10**6)

@@ -1,0 +1,86 @@
+"""Rows that are not cases, such as a repeated header or a row of totals, and leaving them out."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from mlcore.errors import InputError
+from mlcore.tables.table import Table, is_numeric
+
+_SUMMARY = re.compile(
+    r"(?i)((grand |sub)?totals?|sum|average|avg|mean|median|sd|st(d|andard)?\.? ?dev(iation)?)[.:]?"
+)
+_LESSER_SUMMARY = re.compile(r"(?i)(min(imum)?|max(imum)?|count|n|se|sem|std|var(iance)?)[.:]?")
+_LAST_ROWS = 10
+_FEWEST_TO_SUM = 5
+
+
+def without_rows(table: Table, numbers: Sequence[int]) -> Table:
+    """Leave out rows by the numbers that messages give them."""
+    known = table.numbers()
+    refuse_unknown_rows(table.source, numbers, range(known[0], known[-1] + 1))
+    return table.take(np.flatnonzero(~np.isin(known, numbers)))
+
+
+def refuse_unknown_rows(source: str, numbers: Sequence[int], known: range) -> None:
+    for number in numbers:
+        if number not in known:
+            raise InputError(
+                f"drop_rows: {source} has no row {number}. Its rows are numbered from "
+                f"{known.start} to {known.stop - 1}."
+            )
+
+
+def refuse_non_cases(table: Table, target: str) -> None:
+    """Such rows would be learned in silence, as a class of their own or as one huge case."""
+    if len(repeats := _repeated_headers(table)):
+        raise table.rows_error(repeats, target, "repeats the header.")
+    gap_words = table.gap_words(target, among_numbers=True)
+    last = range(max(0, len(table) - _LAST_ROWS), len(table))
+    # A row without a target is left out anyway.
+    labelled = [row for row in last if str(table.columns[target].iloc[row]) not in gap_words]
+    summaries, first = [], None
+    for row in reversed(labelled):
+        name, cell = _first_cell(table, row)
+        is_summary = _SUMMARY.fullmatch(cell) or _LESSER_SUMMARY.fullmatch(cell)
+        if not is_summary or name == target or (table.columns[name] == cell).sum() > 1:
+            break
+        summaries.append(row)
+        first = name if _SUMMARY.fullmatch(cell) else first
+    if first:
+        raise table.rows_error(summaries[::-1], first, "marks a summary of the other rows.")
+    if len(table) - 1 in labelled and (name := _summed_column(table)):
+        raise table.rows_error([len(table) - 1], name, "is the sum of the rows above it.")
+
+
+def _repeated_headers(table: Table) -> Sequence[int]:
+    """Rows in which every named column holds its own name, as where two files were joined."""
+    is_repeat = np.full(len(table), table.has_header and len(table.columns) > 1)
+    for position, (name, column) in enumerate(table.columns.items()):
+        if name != f"x{position}":
+            if is_numeric(column):
+                return []
+            # The second file may start with a byte order mark.
+            is_repeat &= column.isin([name, f"\ufeff{name}"]).to_numpy()
+    is_named = any(name != f"x{position}" for position, name in enumerate(table.columns))
+    return np.flatnonzero(is_repeat & is_named).tolist()
+
+
+def _first_cell(table: Table, row: int) -> tuple[str, str]:
+    cells = ((name, column.iloc[row]) for name, column in table.columns.items())
+    return next(((name, str(c)) for name, c in cells if pd.notna(c) and c != ""), ("", ""))
+
+
+def _summed_column(table: Table) -> str:
+    """A column whose last number is the total of the others, if the last row has only such."""
+    summed = []
+    for name, column in table.columns.items():
+        if is_numeric(column) and pd.notna(last := column.iloc[-1]):
+            above = column.iloc[:-1]
+            if not np.isclose(above.sum(), last, rtol=1e-9, atol=0):
+                return ""
+            if np.count_nonzero(above.dropna()) >= _FEWEST_TO_SUM and last > above.max():
+                summed.append(name)
+    return summed[0] if summed else ""
