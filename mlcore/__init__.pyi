@@ -50,6 +50,7 @@ from .splits import Split as Split
 from .storage.result import Result as Result
 from .system.terminal import progress as progress
 from .tables.assembly import file_dataset as file_dataset
+from .tables.images import image_dataset as image_dataset
 from .tables.options import ColumnOptions as ColumnOptions
 from .tables.options import FileOptions as FileOptions
 from .views.sweep_results import SweepResults as SweepResults

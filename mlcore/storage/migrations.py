@@ -18,6 +18,9 @@ def _result_from_1(record: Record) -> Record:
     # No column was read as dates, free text or numbers with a unit.
     if (dataset := record["config"]["dataset"])["name"] in ("table", "memory"):
         dataset |= {"dates": [], "text": [], "units": []}
+    # Columns without a header were numbered with the label among them.
+    if dataset["name"] == "table":
+        dataset["names"] = []
     if evaluation := record["evaluation"]:
         evaluation["dependence"] = "groups" if evaluation["grouped"] else "none"
         evaluation["is_swap"] = record["config"]["evaluator"]["name"] == "swap"
