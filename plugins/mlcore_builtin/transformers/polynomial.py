@@ -33,7 +33,9 @@ class Polynomial(TransformerMixin, BaseEstimator):
         width = as_rows(self, X, fitting=True).shape[1]
         count = math.comb(width + self.degree, self.degree) - 1
         if count > max(MOST_COLUMNS, width):
-            raise self._too_large(f"over {MOST_COLUMNS:,} columns, the limit, out of {width:,}")
+            raise self._too_large(
+                f"{count:,} columns from {width:,}; the limit is {MOST_COLUMNS:,}"
+            )
         return self
 
     def _terms(self) -> list[tuple[int, ...]]:
