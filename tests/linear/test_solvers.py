@@ -77,6 +77,7 @@ def test_no_penalty_is_least_squares(name):
     assert build(name, alpha=0).fit(X, y).coef_ == pytest.approx(build("ols").fit(X, y).coef_)
 
 
+@pytest.mark.filterwarnings("ignore:.*(Line Search|line search)")
 @given(seeds, st.sampled_from([2, 3]), st.sampled_from([0.01, 1, 100]), st.booleans())
 def test_logistic_equals_scikit_learn(seed, classes, C, is_balanced):
     X, y = awkward_matrix(seed, classes)
@@ -93,6 +94,7 @@ def test_logistic_with_thousands_of_coefficients_equals_scikit_learn():
     theirs = linear_model.LogisticRegression(tol=1e-9).fit(X[:30], y[:30])
     ours = build("logistic").fit(X[:30], y[:30])
     assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X), abs=0.02)
+    assert "told apart perfectly" in build("logistic", C=None).fit(X, y).notes_[0]
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -133,7 +135,12 @@ def test_penalties_fitted_together_give_what_each_gives_alone(name, key, values,
 
 @pytest.mark.parametrize(
     "overrides",
-    [["model=ols"], ["model=ols", "fit_intercept=false"], ["model=ridge", "alpha=0.1,30"]],
+    [
+        ["model=ols"],
+        ["model=ols", "fit_intercept=false"],
+        ["model=ridge", "alpha=0.1,30"],
+        ["model=ridge", "alpha=1e-13"],
+    ],
 )
 @pytest.mark.parametrize("seed", range(5))
 def test_leaving_one_out_equals_a_fit_for_each_row(overrides, seed):

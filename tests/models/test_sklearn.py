@@ -101,3 +101,4 @@ def test_columns_are_scaled_for_the_classes_that_need_it(overrides, features):
     data = mlcore.make_dataset(X, X[:, 0], mixed_units=True)
     result = mlcore.run("model=sklearn", *overrides, "tracking=none", data=data)
     assert result.config["features"]["name"] == features
+    assert any("model=svm" in note for note in result.notes) == ("SVR" in overrides[0])

@@ -51,7 +51,7 @@ class _Forest(BaseEstimator):
     def predict_variants(self, X: Any, variants: Sequence[Self]) -> list[mlcore.Prediction]:
         X = self._validate_X_predict(X)
         sizes = [variant.n_estimators for variant in variants]
-        trees = variants[np.argmax(sizes)].estimators_
+        trees = variants[sizes.index(max(sizes))].estimators_
         total, means = 0.0, {}
         # Summed in order, so that the number of threads changes no digit.
         with _workers(X, len(trees)) as workers:

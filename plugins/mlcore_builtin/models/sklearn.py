@@ -38,4 +38,9 @@ def sklearn(
     """Any installed classifier or regressor that follows scikit-learn's conventions."""
     from mlcore_builtin.estimators.installed import build_estimator
 
+    if estimator.endswith("SVR") and context.scale_matters and context.schema.mixed_units:
+        context.note(
+            f"{estimator} counts C and epsilon in the unit of {context.schema.target}, so its "
+            "defaults suit only a target that varies by about 1. model=svm scales the target."
+        )
     return build_estimator(estimator, params, context.schema)

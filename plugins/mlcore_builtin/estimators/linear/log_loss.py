@@ -85,7 +85,7 @@ class Newton:
                 self._hessian = hessian(loss.X, point.probabilities, loss.weights)
                 inverse = _InverseHessian(self._hessian, diagonal)
                 step = inverse.times(slope)
-            gain, step = slope @ step, step.reshape(point.coef.shape)
+            gain, step = float(slope @ step), step.reshape(point.coef.shape)
             if gain <= _TOLERANCE * (1 + objective):
                 self._point, self.last_step = point, step
                 return point.coef - step, True

@@ -23,7 +23,7 @@ _UNSETTLED = (
 )
 _SEPARATED = (
     "Some training rows can be told apart perfectly, so without a penalty some effects have no "
-    "finite value: read nothing from those with huge standard errors, or set C=1."
+    "finite value, and their size means nothing. Any C, such as C=1, keeps them finite."
 )
 
 
@@ -68,6 +68,8 @@ class Logistic(ClassifierMixin, BaseEstimator):
             for variant in sorted(others, key=Logistic._penalty, reverse=True):
                 solution, has_settled = solver.solve(variant._penalty())
                 variant._keep(solution[:, :-1], solution[:, -1], means, has_settled)
+                if variant.C is None and variant.score(X, y) == 1:
+                    variant.notes_.append(_SEPARATED)
 
     def _penalty(self) -> float:
         return 0 if self.C is None else 1 / self.C

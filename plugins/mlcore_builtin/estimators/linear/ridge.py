@@ -13,6 +13,8 @@ from mlcore_builtin.estimators.ols import LEAST_SLACK
 # the correction shrinks its error by this factor or more.
 _MOST_CHANGE = 0.5
 _SETTLED = 1e-12
+# A tiny penalty on dependent columns would leave the leverages few correct digits.
+_MOST_CONDITION = 1e9
 # With more columns than both this and the rows, the shortcut's square matrices cost too much.
 _MOST_COLUMNS = 2000
 
@@ -47,6 +49,8 @@ class Ridge(PenalisedRegression):
         for variant in variants:
             factor = Cholesky(gram, variant.alpha * usual)
             coef, inverse = factor.solve(moments), factor.solve(np.eye(width))
+            if (inverse.diagonal() * gram.diagonal()).max() > _MOST_CONDITION:
+                return None
             reach = own @ inverse
             pull = _pull(reach[:, scaled], inverse[np.ix_(scaled, scaled)], variant.alpha * changes)
             leverages = np.einsum("ij,ij->i", own, reach) - (pull * reach[:, scaled]).sum(axis=1)
