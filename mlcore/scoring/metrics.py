@@ -1,82 +1,130 @@
-"""Scores of predictions, defined as scikit-learn defines them."""
+"""A metric: a function of actual and predicted values, with all that is known about it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from mlcore.dataset import Array, Schema
-from mlcore.storage.records import ClassFigures, Confusion, MetricValues
+from mlcore.dataset import Array
+from mlcore.errors import InputError
+from mlcore.scoring.confusion import confused_pairs as confused_pairs
+from mlcore.scoring.confusion import worst_class as worst_class
+from mlcore.scoring.prediction import Prediction
+from mlcore.scoring.scored_rows import ScoredRows
+
+Needs: TypeAlias = Literal["predicted", "class_scores", "probabilities"]
+_JACKKNIFE_BLOCKS = 40
 
 
-def score(actual: Array, predicted: Array, schema: Schema) -> MetricValues:
-    """The headline metrics; R² is None for fewer than two rows."""
-    if schema.task == "regression":
-        return _regression_metrics(actual, predicted)
-    precision, recall, f1, support = _class_figures(actual, predicted, len(schema.classes))
-    seen = (support > 0) | (np.bincount(predicted, minlength=len(support)) > 0)
-    return {
-        "accuracy": float(np.mean(actual == predicted)),
-        "balanced_accuracy": float(recall[support > 0].mean()),
-        "precision_macro": float(precision[seen].mean()),
-        "recall_macro": float(recall[seen].mean()),
-        "f1_macro": float(f1[seen].mean()),
-    }
+@dataclass(frozen=True)
+class Metric:
+    """A registered metric, set up for one dataset. `mlcore.traits` describes the other fields."""
 
+    name: str
+    function: Callable[..., float | None]
+    needs: Needs = "predicted"
+    lower_is_better: bool = False
+    bounds: tuple[float, float] = (-math.inf, math.inf)
+    per_fold: bool = False
+    by_row: Callable[..., Array] | None = None
+    sample_size: Callable[..., float] | None = None
+    classes: int = 0
+    """How many classes the dataset has."""
+    positive: int | None = None
+    """The position of the positive class, for a function that asks for it."""
+    ranks: bool = False
+    """The ranking metric takes labels for class scores where a model has nothing better."""
 
-def merit(actual: Array, predicted: Array, schema: Schema) -> float:
-    """Ranks predictions of the same rows as accuracy or R² does, and is defined for any rows."""
-    scores = score(actual, predicted, schema)
-    return -(scores["rmse"] or 0.0) if schema.task == "regression" else scores["accuracy"] or 0.0
+    def score(self, scored: ScoredRows) -> float | None:
+        """The metric's value, or None where it is undefined."""
+        given = self._input(scored.prediction)
+        if given is None:
+            return None
+        values = [value for _, value in self._parts(scored, given)]
+        return math.fsum(values) / len(values) if values else None
 
+    def merit(self, actual: Array, prediction: Prediction, folds: Array | None = None) -> float:
+        """A number that is larger for better predictions of these rows, and is never undefined."""
+        rows = np.arange(len(actual))
+        scored = ScoredRows(actual, prediction, np.zeros_like(rows) if folds is None else folds, rows)
+        self.require_input(prediction)
+        value = self.score(scored)
+        if value is None and self.per_fold:
+            # The folds are too small. Labels, unlike class scores, can be pooled without bias.
+            pooled = replace(self, per_fold=False, ranks=True)
+            value = pooled.score(replace(scored, prediction=Prediction(prediction.values)))
+        if value is None and not self.classes:
+            return -float(np.abs(actual - prediction.values).mean())
+        if value is None:
+            value = self.bounds[1] if self.lower_is_better else self.bounds[0]
+        return -value if self.lower_is_better else value
 
-def per_class(actual: Array, predicted: Array, classes: tuple[str, ...]) -> list[ClassFigures]:
-    figures = [figure.tolist() for figure in _class_figures(actual, predicted, len(classes))]
-    return [
-        ClassFigures(label=label, precision=precision, recall=recall, f1=f1, support=support)
-        for label, precision, recall, f1, support in zip(classes, *figures, strict=True)
-    ]
+    def require_input(self, prediction: Prediction) -> None:
+        if self._input(prediction) is None:
+            remedy = "" if prediction.class_scores is None else "Add calibrate=sigmoid. "
+            raise InputError(
+                f"rank_by={self.name} needs probabilities, and this model gives none. "
+                f"{remedy}Another model or metric would also do."
+            )
 
+    def pseudo_values(self, scored: ScoredRows, value: float) -> Array | None:
+        """One number for each independent unit, whose mean is `value` and varies as it does.
 
-def confusion(actual: Array, predicted: Array, classes: tuple[str, ...]) -> Confusion:
-    count = len(classes)
-    cells = np.bincount(actual * count + predicted, minlength=count * count)
-    return {"labels": list(classes), "matrix": cells.reshape(count, count).tolist()}
+        For accuracy they are 1 for a right row and 0 for a wrong one. Intervals and tests treat
+        every metric as such a mean. Without `by_row`, the jackknife finds them.
+        """
+        given = self._input(scored.prediction)
+        if given is None or scored.units < 2:
+            return None
+        if self.by_row is None:
+            return self._jackknife(scored, value)
+        if self.per_fold and len(scored.by_fold) > 1:
+            parts = self._parts(scored, given)
+        else:
+            parts = [(slice(None), value)]
+        effects = np.zeros(len(scored))
+        for rows, own in parts:
+            each = self._call(self.by_row, scored.actual[rows], given[rows])
+            effects[rows] = (each - each.sum() / len(each) + (own - value)) / (len(each) * len(parts))
+        return value + scored.units * np.bincount(scored.unit, effects)
 
+    def effective_rows(self, scored: ScoredRows) -> float:
+        """The most distinct rows that the value rests on."""
+        if self.sample_size is None:
+            return scored.distinct_rows
+        rows = self._call(self.sample_size, scored.actual, self._input(scored.prediction))
+        return float(min(rows / len(scored), 1) * scored.distinct_rows)
 
-def worst_class(figures: list[ClassFigures]) -> ClassFigures | None:
-    """The tested class with the lowest recall, unless every row was right."""
-    imperfect = [row for row in figures if row["support"] and row["recall"] < 1]
-    return min(imperfect, key=lambda row: row["recall"], default=None)
+    def _jackknife(self, scored: ScoredRows, value: float) -> Array | None:
+        count = min(scored.units, _JACKKNIFE_BLOCKS)
+        without = [self.score(scored[scored.unit % count != block]) for block in range(count)]
+        if None in without:
+            return None
+        values = np.array(without)
+        pseudo_values: Array = value + (count - 1) * (values.mean() - values)
+        return pseudo_values
 
+    def _parts(self, scored: ScoredRows, given: Array) -> list[tuple[Array | slice, float]]:
+        """The folds, or all rows as one part, each with its value where it has one."""
+        if self.per_fold and len(scored.by_fold) == len(scored):
+            return []
+        parts = scored.by_fold if self.per_fold else [slice(None)]
+        values = (self._call(self.function, scored.actual[rows], given[rows]) for rows in parts)
+        pairs = zip(parts, values, strict=True)
+        return [(rows, float(v)) for rows, v in pairs if v is not None and math.isfinite(v)]
 
-def confused_pairs(table: Confusion, most: int) -> list[tuple[str, str, int]]:
-    """Pairs of labels by the number of rows mistaken in either direction, largest first."""
-    matrix, labels = np.array(table["matrix"]), table["labels"]
-    mistakes = np.triu(matrix + matrix.T, 1)
-    first, second = np.nonzero(mistakes)
-    order = np.argsort(-mistakes[first, second], kind="stable")[:most]
-    return [
-        (labels[first[i]], labels[second[i]], int(mistakes[first[i], second[i]])) for i in order
-    ]
+    def _input(self, prediction: Prediction) -> Array | None:
+        if self.needs == "predicted":
+            return prediction.values
+        if self.needs == "probabilities":
+            return prediction.class_scores if prediction.are_probabilities else None
+        if prediction.class_scores is None and self.ranks:
+            return np.equal.outer(prediction.values, np.arange(self.classes)).view(np.uint8)
+        return prediction.class_scores
 
-
-def _class_figures(
-    actual: Array, predicted: Array, count: int
-) -> tuple[Array, Array, Array, Array]:
-    right = np.bincount(actual[actual == predicted], minlength=count)
-    support = np.bincount(actual, minlength=count)
-    claimed = np.bincount(predicted, minlength=count)
-    precision, recall = right / np.maximum(claimed, 1), right / np.maximum(support, 1)
-    return precision, recall, 2 * right / np.maximum(claimed + support, 1), support
-
-
-def _regression_metrics(actual: Array, predicted: Array) -> MetricValues:
-    errors = actual - predicted
-    # Squares are taken of scaled values, which neither overflow nor vanish.
-    scale = max(np.abs(errors).max(), np.ptp(actual)) or 1.0
-    residual = np.mean((errors / scale) ** 2)
-    spread = np.var((actual - actual[0]) / scale)
-    r2 = 1 - residual / spread if spread else float(residual == 0)
-    return {
-        "r2": float(r2) if len(actual) > 1 else None,
-        "rmse": float(scale * np.sqrt(residual)),
-        "mae": float(np.abs(errors).mean()),
-    }
+    def _call(self, function: Callable[..., Any], actual: Array, given: Array | None) -> Any:
+        if self.positive is None:
+            return function(actual, given)
+        return function(actual, given, positive=self.positive)

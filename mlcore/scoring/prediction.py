@@ -8,6 +8,13 @@ import numpy as np
 
 from mlcore.dataset import Array
 
+MOST_CLASS_SCORES = 25_000_000
+"""Rows times classes; at eight bytes each, this many take 200 MB."""
+
+
+def keeps_class_scores(rows: int, classes: int) -> bool:
+    return rows * classes <= MOST_CLASS_SCORES
+
 
 @dataclass(frozen=True, eq=False)
 class Prediction:

@@ -1,19 +1,24 @@
-"""A run's predictions, and their CSV form."""
+"""A run's predictions, and the two files that hold them."""
 
 import csv
+import os
 import re
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, TextIO
+from zipfile import BadZipFile
 
 import numpy as np
 
 from mlcore.dataset import Array, Task
 from mlcore.errors import InputError
 from mlcore.labels import as_number
+from mlcore.storage.files import durable
 
 _HEADER = ("row", "fold", "actual", "predicted")
+_ARRAYS = ("class_scores", "are_probabilities", "group")
 # Leading apostrophes are part of the pattern so that guarding can always be undone.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*(?:[=@]|[+-].*\w))", re.DOTALL)
 
@@ -46,18 +51,35 @@ def write_csv(file: TextIO, columns: Mapping[str, Array]) -> None:
 
 @dataclass(frozen=True, eq=False)
 class PredictionTable:
-    """Four arrays of one length; `actual` and `predicted` hold label texts or numbers."""
+    """Arrays of one length; `actual` and `predicted` hold label texts or numbers."""
 
     row: Array
     fold: Array
     actual: Array
     predicted: Array
+    class_scores: Array | None = None
+    """A column for each of `data["classes"]`; None if the model gives only labels."""
+    are_probabilities: bool = False
+    group: Array | None = None
+    """Where rows depend on each other, the number of each row's group or stretch of time."""
 
     def __len__(self) -> int:
         return len(self.row)
 
     def write(self, file: TextIO) -> None:
         write_csv(file, {name: getattr(self, name) for name in _HEADER})
+
+    def save(self, folder: Path) -> None:
+        """Write predictions.csv, and predictions.npz for what would make that long and slow."""
+        with durable(folder / "predictions.csv") as text:
+            self.write(text)
+        if self.class_scores is None and self.group is None:
+            return
+        arrays = {name: value for name in _ARRAYS if (value := getattr(self, name)) is not None}
+        with (folder / "predictions.npz").open("wb") as file:
+            np.savez_compressed(file, **arrays)
+            file.flush()
+            os.fsync(file.fileno())
 
     @classmethod
     def read(cls, path: Path, task: Task) -> Self:
@@ -72,7 +94,22 @@ class PredictionTable:
             raise InputError(f"{path} cannot be read: {error}") from None
         if not len(lines):
             raise InputError(f"{path} cannot be read: it holds no predictions.")
-        return cls(*(_unguarded(lines[name]) for name in _HEADER))
+        arrays = _read_arrays(path.with_suffix(".npz"), len(lines))
+        return cls(**{name: _unguarded(lines[name]) for name in _HEADER}, **arrays)
+
+
+def _read_arrays(path: Path, rows: int) -> dict[str, Any]:
+    if not path.is_file():
+        return {}
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
+            arrays = {name: stored[name] for name in _ARRAYS if name in stored}
+    except (OSError, ValueError, EOFError, BadZipFile, zlib.error) as error:
+        raise InputError(f"{path} cannot be read: {error}") from None
+    are_probabilities = bool(arrays.pop("are_probabilities", False))
+    if any(array.shape[:1] != (rows,) for array in arrays.values()):
+        raise InputError(f"{path} cannot be read: it has other rows than predictions.csv.")
+    return {**arrays, "are_probabilities": are_probabilities}
 
 
 def _unguarded(cells: Array) -> Array:

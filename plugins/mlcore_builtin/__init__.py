@@ -10,6 +10,7 @@ import pkgutil
 
 import mlcore
 from mlcore_builtin.checks import baseline, columns, rows
+from mlcore_builtin.metrics import class_scores, labels, numbers
 
 
 def _register_folder(register: mlcore.Register, folder: str) -> None:
@@ -37,6 +38,12 @@ def register_models(register: mlcore.Register) -> None:
 @mlcore.hookimpl
 def register_evaluators(register: mlcore.Register) -> None:
     _register_folder(register, "evaluators")
+
+
+@mlcore.hookimpl
+def register_metrics(register: mlcore.Register) -> None:
+    for metric in (*labels.METRICS, *class_scores.METRICS, *numbers.METRICS):
+        register(metric)
 
 
 @mlcore.hookimpl
