@@ -1,75 +1,98 @@
-"""Which paired test suits a run, judged by its folds rather than by its evaluator's name."""
+"""Which paired test suits some runs, judged by their folds rather than by an evaluator's name."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from statistics import fmean
 
 import numpy as np
 
+from mlcore.comparison.stored_metrics import metrics_of, scored_rows
 from mlcore.dataset import Array
-from mlcore.scoring.significance import corrected_t, mcnemar, paired_bootstrap
+from mlcore.scoring.metrics import Metric
+from mlcore.scoring.scored_rows import ScoredRows
+from mlcore.scoring.significance import corrected_t, mcnemar, paired_t
 from mlcore.storage.result import Result
-from mlcore.storage.scored import borrow_predictions, scored_folds
+from mlcore.storage.scored import scored_folds
+
+
+class Untestable(Exception):
+    """No test would be valid; the message says why."""
 
 
 @dataclass(frozen=True)
 class Method:
     name: str
-    losses: Callable[[Result], list[Array]]
-    """A run's losses, by row or by fold, for each part that is tested on its own."""
+    values: dict[Result, list[Array]]
+    """Each run's scores, by row, group or fold, for each part that is tested on its own."""
     p_value: Callable[[Array], float]
     """From one part's differences between two runs."""
 
 
-def why_untestable(result: Result) -> str | None:
-    if result.evaluation["on_training_rows"]:
-        return "scores on training rows say nothing about new rows"
-    if result.evaluation["grouped"] and len(scored_folds(result)) < 2:
-        return "grouped rows are not independent, and there is only one fold"
-    return None
-
-
 def pairs_rows(result: Result) -> bool:
     """Whether the test pairs rows, and so reads predictions, instead of pairing folds."""
-    return (len(scored_folds(result)) < 2 or result.evaluation["is_swap"]) and result.evaluation[
-        "dependence"
-    ] == "none"
+    return not result.evaluation["on_training_rows"]
 
 
-def choose_method(result: Result, unit: float) -> Method:
-    """`unit` is a typical error, by which errors are divided so that their squares stay finite."""
-    folds, has_classes = scored_folds(result), result.headline == "accuracy"
-    if not pairs_rows(result):
-        test, train = (fmean(fold[side] for fold in folds) for side in ("test", "train"))
-        return Method(
-            f"the corrected resampled t-test on {len(folds):,} folds",
-            partial(_fold_losses, unit=unit),
-            partial(corrected_t, test_rows=test, train_rows=train, of_shares=has_classes),
-        )
-    name = "the exact McNemar test" if has_classes else "a paired bootstrap of squared errors"
-    rows = result.evaluation["distinct_rows"]
+def choose_method(results: Sequence[Result]) -> Method:
+    """For runs on the same rows, the best first. Those without a score get no values."""
+    best = results[0]
+    if best.evaluation["on_training_rows"]:
+        raise Untestable("scores on training rows say nothing about new rows")
+    if best.score is None:
+        raise Untestable(f"{best.headline} is undefined on these rows")
+    scored = [result for result in results if result.score is not None]
+    metric = metrics_of(best).get(best.headline)
+    return _by_rows(scored, metric) if metric else _by_folds(scored)
+
+
+def _by_rows(results: Sequence[Result], metric: Metric) -> Method:
+    best, evaluation = results[0], results[0].evaluation
+    # Runs of format 1 did not store their groups, so all use those of a run that did.
+    group = None
+    if evaluation["dependence"] != "none":
+        group = max(map(scored_rows, results), key=lambda rows: rows.units).group
+
+    def parts(result: Result) -> list[ScoredRows]:
+        rows = replace(scored_rows(result), group=group)
+        return [rows[fold] for fold in rows.by_fold] if evaluation["is_swap"] else [rows]
+
+    values = {}
+    for result in results:
+        own = parts(result)
+        scores = [result.score] if len(own) == 1 else map(metric.score, own)
+        found = [
+            None if score is None else metric.pseudo_values(rows, score)
+            for rows, score in zip(own, scores, strict=True)
+        ]
+        if all(part is not None for part in found):
+            values[result] = [part for part in found if part is not None]
+    unit = {"none": "row", "groups": "group", "time": "period"}[evaluation["dependence"]]
+    if best not in values:
+        raise Untestable(f"there are too few {unit}s to tell how {metric.name} varies")
+    factor = own[0].variance_factor
+    where = "in each direction" if evaluation["is_swap"] else f"on {own[0].units:,} {unit}s"
+    everything = (part for run in values.values() for part in run)
+    if factor == 1 and group is None and metric.classes and all(map(_is_binary, everything)):
+        return Method(f"the exact McNemar test {where}", values, mcnemar)
+    kind = "a paired t-test" if factor == 1 else "a paired t-test for cross-validation"
+    return Method(f"{kind} {where}", values, partial(paired_t, variance_factor=factor))
+
+
+def _by_folds(results: Sequence[Result]) -> Method:
+    """Without the metric's plugin, all that is known of it is its value in each fold."""
+    name, folds = results[0].headline, scored_folds(results[0])
+    scores = {run: [fold["metrics"].get(name) for fold in scored_folds(run)] for run in results}
+    values = {run: [np.array(own)] for run, own in scores.items() if None not in own}
+    if len(folds) < 2 or results[0] not in values:
+        raise Untestable(f"the plugin that provides {name} is not installed")
+    test, train = (fmean(fold[side] for fold in folds) for side in ("test", "train"))
     return Method(
-        f"{name} in each direction" if result.evaluation["is_swap"] else f"{name} on {rows:,} rows",
-        partial(_row_losses, unit=unit),
-        mcnemar if has_classes else paired_bootstrap,
+        f"the corrected resampled t-test on {len(folds):,} folds",
+        values,
+        partial(corrected_t, test_rows=test, train_rows=train),
     )
 
 
-def _fold_losses(result: Result, unit: float) -> list[Array]:
-    scores = [fold["metrics"] for fold in scored_folds(result)]
-    if result.headline == "accuracy":
-        return [1 - np.array([score["accuracy"] for score in scores])]
-    # Squared error ranks runs as the pooled R² does; a fold's own R² has its own denominator.
-    return [(np.array([score["rmse"] for score in scores]) / unit) ** 2]
-
-
-def _row_losses(result: Result, unit: float) -> list[Array]:
-    made = borrow_predictions(result)
-    if result.headline == "accuracy":
-        losses = (made.actual != made.predicted).astype(np.int8)
-    else:
-        losses = ((made.actual - made.predicted) / unit) ** 2
-    if not result.folds:
-        return [losses]
-    return [losses[made.fold == fold] for fold in np.unique(made.fold)]
+def _is_binary(values: Array) -> bool:
+    return bool(np.abs(values * (1 - values)).max() < 1e-9)

@@ -9,12 +9,15 @@ from typing import Any, Literal
 
 import numpy as np
 
+from mlcore.comparison.common_metric import on_one_metric
 from mlcore.comparison.grid import Settings, edges, telling_settings
-from mlcore.comparison.methods import Method, choose_method, why_untestable
+from mlcore.comparison.methods import Method, Untestable, choose_method
 from mlcore.comparison.pairing import same_rows, why_apart
+from mlcore.comparison.stored_metrics import intervals
 from mlcore.dataset import Array
 from mlcore.errors import InputError, listing
-from mlcore.scoring.intervals import Interval, intervals
+from mlcore.scoring.intervals import Interval
+from mlcore.scoring.selection_bias import optimism
 from mlcore.scoring.significance import holm
 from mlcore.storage.formats import FORMAT_VERSION
 from mlcore.storage.result import Result
@@ -63,6 +66,9 @@ class Comparison:
     edges: list[dict[str, Any]]
     """key, value and side of each setting whose best value is the smallest or largest tried."""
     failed: list[Result]
+    corrected: float | None = None
+    """The best score, less the optimism of having picked it for being the best."""
+    notes: list[str] = field(default_factory=list)
 
     @property
     def best(self) -> Result:
@@ -76,12 +82,15 @@ class Comparison:
             "format_version": FORMAT_VERSION,
             "metric": self.best.headline,
             "best": self.best.id,
+            "lower_is_better": self.best.lower_is_better,
+            "corrected": self.corrected,
             "test": self.test,
             "untested": self.untested,
             "level": LEVEL,
             "runs": [standing.to_dict() for standing in self.standings],
             "edges": self.edges,
             "failed": [result.id for result in self.failed],
+            "notes": self.notes,
         }
 
     def __repr__(self) -> str:
@@ -90,13 +99,16 @@ class Comparison:
         return describe_comparison(self)
 
 
-def compare_results(results: Sequence[Result], untested: str | None = None) -> Comparison:
+def compare_results(
+    results: Sequence[Result], untested: str | None = None, rank_by: str | None = None
+) -> Comparison:
     """Compare the finished runs; a reason in `untested` only ranks them.
 
     Raises `InputError` unless there are two or more, all scored on the same rows.
     """
     finished = [result for result in results if result.status == "finished"]
     _require_comparable(finished)
+    finished, notes = on_one_metric(finished, rank_by)
     pairs = sorted(
         zip(finished, telling_settings(finished), strict=True), key=lambda pair: -_merit(pair[0])
     )
@@ -106,10 +118,15 @@ def compare_results(results: Sequence[Result], untested: str | None = None) -> C
         for result, settings in pairs
     ]
     standings[0].verdict = "best"
-    method, untested = None, untested or why_untestable(best)
-    if not untested:
-        method = choose_method(best, unit=max(r.metrics.get("rmse") or 0 for r in finished) or 1)
+    method = None
+    try:
+        method = None if untested else choose_method([result for result, _ in pairs])
+    except Untestable as reason:
+        untested = str(reason)
+    if method:
         _test_against_best(standings, method)
+        if any(standing.verdict == "untested" for standing in standings):
+            untested = f"{best.headline} is undefined for some of the runs"
     top = [standing.settings for standing in standings if standing.verdict in ("best", "tied")]
     return Comparison(
         standings,
@@ -117,12 +134,26 @@ def compare_results(results: Sequence[Result], untested: str | None = None) -> C
         untested,
         edges(top, [standing.settings for standing in standings]),
         [result for result in results if result.status == "failed"],
+        _corrected(best, method) if method else None,
+        notes,
     )
 
 
 def _merit(result: Result) -> float:
-    """The headline, rounded so that two ways of computing one model tie."""
-    return -(result.metrics["rmse"] or 0.0) if result.score is None else round(result.score, 12)
+    """Rounded, so that two ways of computing one model tie."""
+    if result.merit is not None:
+        return float(f"{result.merit:.12g}")
+    if result.data["classes"] or result.evaluation["distinct_rows"] > 1:
+        return -math.inf
+    # One row has no variance to explain, but it has an error.
+    made = result.predictions
+    return -float(np.abs(made.actual - made.predicted).mean())
+
+
+def _corrected(best: Result, method: Method) -> float:
+    sign = -1 if best.lower_is_better else 1
+    merits = [sign * np.concatenate(parts) for parts in method.values.values()]
+    return (best.score or 0.0) - sign * optimism(merits)
 
 
 def _require_comparable(results: Sequence[Result]) -> None:
@@ -149,7 +180,7 @@ def _require_comparable(results: Sequence[Result]) -> None:
 
 @dataclass
 class _Hypothesis:
-    """Runs with the same losses make one, so that repeating a run costs the others no power."""
+    """Runs with the same errors make one, so that repeating a run costs the others no power."""
 
     p_values: list[float]
     leads: Array
@@ -159,11 +190,14 @@ class _Hypothesis:
 
 def _test_against_best(standings: list[Standing], method: Method) -> None:
     best, *rivals = standings
-    own = method.losses(best.result)
+    own, sign = method.values[best.result], -1 if best.result.lower_is_better else 1
+    rounding = 1e-9 * max(np.abs(part).max() for part in own)
     distinct: dict[bytes, _Hypothesis] = {}
     for rival in rivals:
-        gaps = list(map(np.subtract, method.losses(rival.result), own))
-        if rival.verdict == "tied" and np.allclose(np.concatenate(gaps), 0, atol=1e-9):
+        if rival.result not in method.values:
+            continue
+        gaps = [sign * gap for gap in map(np.subtract, own, method.values[rival.result])]
+        if rival.verdict == "tied" and np.abs(np.concatenate(gaps)).max() <= rounding:
             rival.p_values, rival.p_adjusted = [1.0] * len(gaps), 1.0
             continue
         key = hashlib.sha256(np.concatenate(gaps).data).digest()

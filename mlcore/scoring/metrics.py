@@ -48,7 +48,9 @@ class Metric:
     def merit(self, actual: Array, prediction: Prediction, folds: Array | None = None) -> float:
         """A number that is larger for better predictions of these rows, and is never undefined."""
         rows = np.arange(len(actual))
-        scored = ScoredRows(actual, prediction, np.zeros_like(rows) if folds is None else folds, rows)
+        scored = ScoredRows(
+            actual, prediction, np.zeros_like(rows) if folds is None else folds, rows
+        )
         self.require_input(prediction)
         value = self.score(scored)
         if value is None and self.per_fold:
@@ -87,7 +89,9 @@ class Metric:
         effects = np.zeros(len(scored))
         for rows, own in parts:
             each = self._call(self.by_row, scored.actual[rows], given[rows])
-            effects[rows] = (each - each.sum() / len(each) + (own - value)) / (len(each) * len(parts))
+            effects[rows] = (each - each.sum() / len(each) + (own - value)) / (
+                len(each) * len(parts)
+            )
         return value + scored.units * np.bincount(scored.unit, effects)
 
     def effective_rows(self, scored: ScoredRows) -> float:
@@ -128,3 +132,9 @@ class Metric:
         if self.positive is None:
             return function(actual, given)
         return function(actual, given, positive=self.positive)
+
+
+def merit(actual: Array, predicted: Array, schema: Any) -> float:
+    if schema.classes:
+        return float(np.mean(actual == predicted))
+    return -float(np.mean((actual - predicted) ** 2))

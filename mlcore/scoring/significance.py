@@ -15,20 +15,20 @@ def mcnemar(differences: Array) -> float:
     """The exact test; a difference is 1 or -1 where just one of two models was right."""
     from scipy.special import bdtr
 
-    ahead, behind = np.count_nonzero(differences > 0), np.count_nonzero(differences < 0)
+    ahead, behind = np.count_nonzero(differences > 0.5), np.count_nonzero(differences < -0.5)
     return min(1.0, 2 * float(bdtr(min(ahead, behind), ahead + behind, 0.5)))
 
 
-def corrected_t(
-    differences: Array, test_rows: float, train_rows: float, of_shares: bool = False
-) -> float:
+def paired_t(differences: Array, variance_factor: float = 1) -> float:
+    """Student's test that the differences average zero, with their variance times a factor."""
+    count = len(differences)
+    scaled = differences / (np.abs(differences).max() or 1.0)
+    return _student(scaled.mean(), variance_factor * scaled.var(ddof=1) / count, count - 1)
+
+
+def corrected_t(differences: Array, test_rows: float, train_rows: float) -> float:
     """Nadeau and Bengio's corrected resampled t-test on one difference for each fold."""
-    folds, mean, variance = len(differences), abs(differences.mean()), differences.var(ddof=1)
-    if of_shares and math.isclose(variance, 0, abs_tol=1e-24):
-        # Folds that happen to differ by the same count are no proof of certainty. This is the
-        # least variance that counting so many rows can have.
-        variance = mean * (1 - mean) / test_rows
-    return _student(mean, variance * (1 / folds + test_rows / train_rows), folds - 1)
+    return paired_t(differences, 1 + len(differences) * test_rows / train_rows)
 
 
 def paired_bootstrap(differences: Array) -> float:

@@ -1,59 +1,98 @@
-"""Whether a score beats always guessing the most frequent class, or the mean."""
+"""Whether a model beats always guessing the most frequent class, or the mean."""
+
+from __future__ import annotations
 
 import math
 
 import numpy as np
 
-from mlcore import Dataset, Evaluation, Result
+import mlcore
+from mlcore import Array, Dataset, Evaluation, Prediction, Result
+from mlcore_builtin.metrics.class_scores import roc_auc
 
-_ONE_SIDED_95 = 1.645
+_ONE_SIDED = 1.645 / 1.96
+"""How far a one-sided 95% bound lies from a score, as a share of the way to its interval's end."""
+_FEW_FOUND = 0.1
 
 
-def no_better_than_baseline(data: Dataset, evaluation: Evaluation, result: Result) -> list[str]:
-    """A note when the headline score is no better than the baseline's on the same splits."""
-    score, rows = result.score, len(data)
-    if score is None:
-        return []
-    if data.schema.task == "regression":
-        guess, baseline = "the mean", _mean_r2(data, evaluation)
-        to_beat = max(baseline, 0)
-    else:
-        guess = "the most frequent class"
-        baseline, tested = _majority_accuracy(data, evaluation)
-        noise = math.sqrt(baseline * (1 - baseline) / min(tested, rows))
-        to_beat = baseline + _ONE_SIDED_95 * noise
-    has_parameters = len(result.config["model"]) > 1
-    is_the_baseline = not has_parameters and (
-        evaluation.is_leave_one_out or math.isclose(score, baseline, abs_tol=1e-9)
+def no_better_than_baseline(
+    data: Dataset, evaluation: Evaluation, metric: mlcore.Metric, result: Result
+) -> str | None:
+    """A note when the ranking metric is no better than the baseline's on the same splits."""
+    if result.score is None or result.merit is None:
+        return None
+    if advice := _threshold_advice(data, result):
+        return advice
+    actual, guesses, folds = _guesses(data, evaluation, with_scores=metric.needs != "predicted")
+    to_beat = baseline = metric.merit(actual, guesses, folds)
+    rounding = 1e-9 * abs(baseline) or 1e-9
+    if not data.schema.classes:
+        to_beat = max(baseline, metric.merit(actual, _mean(actual, len(actual)), folds))
+    elif math.isfinite(metric.bounds[1]) and (ends := result.intervals.get(metric.name)):
+        to_beat += _ONE_SIDED * abs(result.score - ends[metric.lower_is_better])
+    is_the_baseline = len(result.config["model"]) == 1 and (
+        result.merit <= baseline + rounding
+        if evaluation.is_leave_one_out
+        else abs(result.merit - baseline) <= rounding
     )
-    if score > to_beat or (is_the_baseline and score <= baseline + 1e-9):
-        return []
-    beyond = ", beyond chance" if score > baseline + 1e-9 else ""
-    return [
-        f"The {result.headline} of {score:z.3f} is no better than the baseline{beyond}: always "
-        f"guessing {guess} (model=baseline) gets {baseline:z.3f}. Check the target, or try "
+    if result.merit > to_beat or is_the_baseline:
+        return None
+    guess = "the most frequent class" if data.schema.classes else "the mean"
+    beyond = ", beyond chance" if result.merit > baseline + rounding else ""
+    return (
+        f"The {metric.name} of {result.score:z.3f} is no better than the baseline{beyond}: always "
+        f"guessing {guess} (model=baseline) gets "
+        f"{-baseline if metric.lower_is_better else baseline:z.3f}. Check the target, or try "
         "another model= or features=."
-    ]
+    )
 
 
-def _majority_accuracy(data: Dataset, evaluation: Evaluation) -> tuple[float, int]:
-    """The pooled accuracy, and how many predictions it counts."""
-    y = data.y
+def _threshold_advice(data: Dataset, result: Result) -> str | None:
+    """For a model that ranks the rows well, yet hardly ever predicts the rarer of two classes."""
+    made = result.predictions
+    if len(result.per_class) != 2 or made.class_scores is None:
+        return None
+    rare = min(result.per_class, key=lambda figures: figures["support"])
+    if rare["recall"] >= _FEW_FOUND or result.config["decision_threshold"] is not None:
+        return None
+    name = roc_auc.__name__
+    # Leave-one-out has no value of its own. The pooled one errs low, so it is safe to go by.
+    is_second = made.actual == data.schema.classes[1]
+    area = result.metrics.get(name) or roc_auc(is_second.astype(int), made.class_scores) or 0.0
+    if result.intervals.get(name, [area - 0.1])[0] <= 0.5:
+        return None
+    found = round(rare["recall"] * rare["support"])
+    return (
+        f"The model ranks rows well ({name} {area:.3f}), but it "
+        f"{'hardly ever' if found else 'never'} predicts {rare['label']}: it finds {found:,} of "
+        f"{rare['support']:,}. Add decision_threshold=auto to find more, at the cost of more "
+        "false alarms."
+    )
+
+
+def _guesses(
+    data: Dataset, evaluation: Evaluation, with_scores: bool
+) -> tuple[Array, Prediction, Array | None]:
+    """The actual values, the baseline's predictions of them, and the folds' numbers."""
+    y, classes = data.y, len(data.schema.classes)
+
+    def guess(trained: Array, rows: int) -> Prediction:
+        if not classes:
+            return _mean(trained, rows)
+        shares = np.bincount(trained, minlength=classes) / len(trained)
+        scores = np.broadcast_to(shares, (rows, classes)) if with_scores else None
+        return Prediction(np.full(rows, shares.argmax()), scores)
+
     if evaluation.is_leave_one_out:
         # Leaving a row out tips a tie against its class, which would set the bar at zero.
-        return np.bincount(y).max() / len(y), len(y)
-    scored = [split for split in evaluation.splits if split.scored]
-    hits = np.concatenate([y[s.test] == np.bincount(y[s.train]).argmax() for s in scored])
-    return float(hits.mean()), len(hits)
+        return y, guess(y, len(y)) if classes else Prediction((y.sum() - y) / (len(y) - 1)), None
+    splits = [split for split in evaluation.splits if split.scored]
+    return (
+        np.concatenate([y[split.test] for split in splits]),
+        Prediction.join([guess(y[split.train], len(split.test)) for split in splits]),
+        np.repeat(range(len(splits)), [len(split.test) for split in splits]),
+    )
 
 
-def _mean_r2(data: Dataset, evaluation: Evaluation) -> float:
-    y = data.y
-    if evaluation.is_leave_one_out:
-        return 1 - (len(y) / (len(y) - 1)) ** 2
-    scored = [split for split in evaluation.splits if split.scored]
-    actual = np.concatenate([y[split.test] for split in scored])
-    guessed = np.concatenate([np.full(len(s.test), y[s.train].mean()) for s in scored])
-    if not (span := np.ptp(actual)):
-        return 0.0
-    return float(1 - np.mean(((actual - guessed) / span) ** 2) / np.var(actual / span))
+def _mean(values: Array, rows: int) -> Prediction:
+    return Prediction(np.full(rows, values.mean()))
