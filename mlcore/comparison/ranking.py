@@ -98,6 +98,11 @@ class Comparison:
 
         return describe_comparison(self)
 
+    def _repr_html_(self) -> str:
+        from mlcore.views.notebook import comparison_html
+
+        return comparison_html(self)
+
 
 def compare_results(
     results: Sequence[Result], untested: str | None = None, rank_by: str | None = None

@@ -63,6 +63,6 @@ class ScoredRows:
 
 
 def first_folds(row: Array, fold: Array) -> Array:
-    """The fold that first tested each row. It stands in for unknown groups, which it holds whole."""
+    """The fold that first tested each row. Folds hold groups whole, so can stand in for them."""
     _, first, inverse = np.unique(row, return_index=True, return_inverse=True)
     return fold[first][inverse]

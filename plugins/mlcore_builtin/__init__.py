@@ -9,7 +9,7 @@ import importlib
 import pkgutil
 
 import mlcore
-from mlcore_builtin.checks import baseline, columns, rows
+from mlcore_builtin.checks import baseline, columns, rows, ties
 from mlcore_builtin.metrics import class_scores, labels, numbers
 
 
@@ -52,4 +52,5 @@ def register_checks(register: mlcore.Register) -> None:
     register(columns.giveaway_columns)
     register(rows.duplicated_rows)
     register(rows.untrained_classes)
+    register(ties.tied_votes)
     register(baseline.no_better_than_baseline)

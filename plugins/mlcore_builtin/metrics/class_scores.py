@@ -56,7 +56,7 @@ def _roc_auc_by_row(actual: Array, class_scores: Array) -> Array:
     shown=lambda shares: has_two_classes(shares) or has_rare_class(shares),
 )
 def roc_auc(actual: Array, class_scores: Array) -> float | None:
-    """The chance that a row of a class scores higher for it than another row; guessing gives 0.5."""
+    """The chance that a class's row outscores another row for that class; guessing gives 0.5."""
     areas = [
         _share_beaten(scores[is_own], scores[~is_own]).mean()
         for is_own, scores in _each_against_the_rest(actual, class_scores)
