@@ -44,6 +44,7 @@ from .parameters.parameter import Parameter as Parameter
 from .parameters.spelling import shell_argument as shell_argument
 from .parameters.spelling import spell as spell
 from .saving.predicting import predict as predict
+from .scoring.metrics import Metric as Metric
 from .scoring.prediction import Prediction as Prediction
 from .splits import Evaluation as Evaluation
 from .splits import Split as Split

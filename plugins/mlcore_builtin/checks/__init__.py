@@ -1,1 +1,14 @@
 """Notes on the mistakes that make a score meaningless, each with the override that fixes it."""
+
+import mlcore
+from mlcore_builtin.checks import baseline, columns, rows, ties
+
+
+@mlcore.hookimpl
+def register_checks(register: mlcore.Register) -> None:
+    register(columns.dominant_column)
+    register(columns.giveaway_columns)
+    register(rows.duplicated_rows)
+    register(rows.untrained_classes)
+    register(ties.tied_votes)
+    register(baseline.no_better_than_baseline)
