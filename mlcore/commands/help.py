@@ -50,6 +50,7 @@ def show_help(commands: Mapping[str, str], arguments: Sequence[str]) -> int:
         *_groups(options),
         ("select: narrow any dataset, in this order", parameter_rows(SELECT)),
         ("Top-level keys", [*parameter_rows(TOP_LEVEL), *_TUNE]),
+        ("rank_by=NAME", [(c.name, c.summary) for c in options.registry.components("metric")]),
         ("Flags", [*FLAGS.items()]),
     ]
     blocks = [f"{title}\n{columns(rows)}" for title, rows in sections if rows]

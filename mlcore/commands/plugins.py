@@ -9,6 +9,8 @@ from mlcore.parameters.parameter import KINDS
 from mlcore.system.terminal import show
 from mlcore.views.reference import as_markdown, as_record, as_text
 
+_LISTED = (*KINDS, "metric", "check")
+
 
 def command(
     name: str | None = None,
@@ -16,7 +18,7 @@ def command(
     *,
     output: Annotated[Literal["text", "json", "markdown"], "how to print"] = "text",
 ) -> int:
-    """List every component with its provider, parameters and defaults.
+    """List every component, metric and check, with its provider and parameters.
 
     NAME narrows the list to one component, one kind such as model, or one provider.
     """
@@ -30,11 +32,11 @@ def command(
 
 
 def _named(name: str | None, registry: Registry) -> list[Component]:
-    every = [component for kind in KINDS for component in registry.components(kind)]
+    every = [component for kind in _LISTED for component in registry.components(kind)]
     found = [c for c in every if name in (None, c.name, c.kind, c.provider)]
     if found:
         return found
     if name in registry.broken:
         raise InputError(f"The plugin {name} failed to load: {registry.broken[name]}")
-    known = [*(c.name for c in every), *KINDS, *(c.provider for c in every)]
+    known = [*(c.name for c in every), *_LISTED, *(c.provider for c in every)]
     raise InputError(f"There is no component, kind or provider {name}. {suggest(name, known, 60)}")

@@ -68,17 +68,19 @@ def _experiment_keys(options: Options) -> Keys:
         if component.kind in ("features", "model"):
             keys |= {f"tune.{key}": [] for key in own}
     keys["tune.evaluator"] = [c.name for c in options.registry.components("evaluator")]
-    return keys | _keys_of(TOP_LEVEL.settings)
+    metrics = [metric.name for metric in options.registry.components("metric")]
+    return keys | _keys_of(TOP_LEVEL.settings) | {"rank_by": ["auto", *metrics]}
 
 
 def _for_subcommand(before: list[str], options: Options) -> tuple[Keys, list[str]]:
     command = load_subcommand(before[0])
     keys = _keys_of(command.settings)
-    if "overrides" in command.arguments:
-        return _experiment_keys(options) | keys, []
     words = [f"--{key}" for key in keys]
+    if "overrides" in command.arguments:
+        keys, words = _experiment_keys(options) | keys, []
     if "id" in command.arguments:
-        words += RunStore(Path(options.typed.get("runs_dir", RUNS))).ids()
+        store = RunStore(Path(options.typed.get("runs_dir", RUNS)))
+        words += [*store.ids(), *store.names()]
     elif command.name == "plugins":
         words += [c.name for kind in KINDS for c in options.registry.components(kind)]
     elif command.name == "completion":

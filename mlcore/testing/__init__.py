@@ -1,4 +1,4 @@
-"""Conformance checks for plugins; call one from a test: `check_model("ridge")`.
+"""Conformance checks for plugins; call one from a test: `check_model("mine")`.
 
 Each takes a registered component's name, or its factory, and the parameters to check it with. It
 raises `ConformanceError` for the first check that fails. `skip` names checks to leave out, either
@@ -9,11 +9,18 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from mlcore.dataset import Dataset
-from mlcore.testing import datasets, evaluators, features, models
+from mlcore.testing import datasets, evaluators, features, metrics, models
 from mlcore.testing.shortcuts import ShortcutChecks
-from mlcore.testing.trial import ROUNDING, ConformanceError, Subject, run_checks
+from mlcore.testing.trial import ROUNDING, ConformanceError, Subject, Trial, run_checks
 
-__all__ = ["ConformanceError", "check_dataset", "check_evaluator", "check_features", "check_model"]
+__all__ = [
+    "ConformanceError",
+    "check_dataset",
+    "check_evaluator",
+    "check_features",
+    "check_metric",
+    "check_model",
+]
 
 
 def check_dataset(
@@ -61,3 +68,9 @@ def check_evaluator(
 ) -> None:
     """Check that an evaluator's splits are disjoint and follow the seed."""
     run_checks("evaluator", evaluators.CHECKS, subject, parameters, data, skip)
+
+
+def check_metric(subject: Subject, *, skip: Collection[str] = ()) -> None:
+    """Check that a metric prefers the better model, keeps its bounds and survives small folds."""
+    trial = Trial.of("metric", subject, None, skip)
+    trial.run(metrics.CHECKS, metrics.samples(trial.component))

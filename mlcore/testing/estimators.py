@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlcore.dataset import Array, Dataset, Schema
+from mlcore.errors import describe_error
 from mlcore.testing.samples import respelled, writable
-from mlcore.testing.trial import Checks, Trial, agree, require
+from mlcore.testing.trial import Checks, ConformanceError, Trial, agree, require
 
 Apply = Callable[[Array], Array]
 
@@ -29,7 +30,11 @@ class EstimatorChecks:
 
     def runs(self, trial: Trial, data: Dataset) -> None:
         copy = writable(data)
-        self.fit(trial, copy)(copy.X)
+        try:
+            self.fit(trial, copy)(copy.X)
+        except Exception as error:
+            advice = "If it needs another kind of data, pass some as data=."
+            raise ConformanceError(f"{describe_error(error)}. {advice}") from error
 
     def inputs_unchanged(self, trial: Trial, data: Dataset) -> None:
         copy = writable(data)

@@ -1,9 +1,9 @@
 """Run a list of checks on one component."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
@@ -32,11 +32,46 @@ class ConformanceError(AssertionError):
 class Trial:
     """A component with the parameters under test."""
 
-    kind: Kind
+    name: str
     component: Component
     parameters: dict[str, Any]
     registry: Registry
     skip: Collection[str]
+
+    @classmethod
+    def of(
+        cls,
+        kind: str,
+        subject: Subject,
+        parameters: Mapping[str, Any] | None,
+        skip: Collection[str],
+    ) -> Self:
+        registry = load_plugins().registry
+        if isinstance(subject, str):
+            name, component = subject, registry.get(kind, subject)
+        else:
+            # Under a name of its own, since the factory may be registered as well.
+            name, component = subject.__name__, Component(kind, f"{subject.__name__}()", subject)
+            registry.add(component)
+        return cls(name, component, dict(parameters or {}), registry, skip)
+
+    @property
+    def kind(self) -> Any:
+        return self.component.kind
+
+    def run(self, checks: "Checks", samples: Iterable[tuple[str, Any]]) -> None:
+        """Each sample comes with the words that name it in a failure: " on images"."""
+        for where, sample in samples:
+            for check, run in {"summary": _has_summary, **checks}.items():
+                try:
+                    if check not in self.skip:
+                        run(self, sample)
+                except Exception as error:
+                    why = (
+                        str(error) if isinstance(error, ConformanceError) else describe_error(error)
+                    )
+                    message = f"{self.kind} {self.name} fails the check {check!r}{where}: {why}"
+                    raise ConformanceError(message, check) from error
 
     def build(self, data: Dataset | None, schema: Schema | None = None, **changed: Any) -> Any:
         """Build it anew, as an experiment on `data` would."""
@@ -73,26 +108,9 @@ def run_checks(
     data: Dataset | None,
     skip: Collection[str],
 ) -> None:
-    registry = load_plugins().registry
-    if isinstance(subject, str):
-        name, component = subject, registry.get(kind, subject)
-    else:
-        # Under a name of its own, since the factory may be registered as well.
-        name, component = subject.__name__, Component(kind, f"{subject.__name__}()", subject)
-        registry.add(component)
-    registry.check(kind, {"name": component.name, **(parameters or {})})
-    trial = Trial(kind, component, dict(parameters or {}), registry, skip)
-    for where, sample in _samples(trial, data, checks.get("runs")):
-        for check, run in {"summary": _has_summary, **checks}.items():
-            try:
-                if check not in skip:
-                    run(trial, sample)
-            except Exception as error:
-                why = str(error) if isinstance(error, ConformanceError) else describe_error(error)
-                message = f"{kind} {name} fails the check {check!r}{where}: {why}"
-                if check == "runs" and data is None:
-                    message += ". If it needs another kind of data, pass data="
-                raise ConformanceError(message, check) from error
+    trial = Trial.of(kind, subject, parameters, skip)
+    trial.registry.check(kind, {"name": trial.component.name, **trial.parameters})
+    trial.run(checks, _samples(trial, data, checks.get("runs")))
 
 
 def _samples(

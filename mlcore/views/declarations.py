@@ -34,12 +34,23 @@ def assignment(setting: Setting, values: Mapping[str, Any] | None = None) -> str
     return f"{setting.name}={'(required)' if value is REQUIRED else spell(value)}"
 
 
+def typed_as(component: Component) -> str:
+    if component.kind == "check":
+        return f"the check {component.name}"
+    return f"{'rank_by' if component.kind == 'metric' else component.kind}={component.name}"
+
+
+def parameters_of(component: Component) -> Mapping[str, Setting]:
+    """Those that a user sets; the arguments of a metric or a check come from mlcore."""
+    return {} if component.kind in ("metric", "check") else component.settings
+
+
 def parameter_rows(
     component: Component, values: Mapping[str, Any] | None = None
 ) -> list[tuple[str, str]]:
     """Each parameter with its value, beside its help and the words that it takes."""
     rows = []
-    for setting in component.settings.values():
+    for setting in parameters_of(component).values():
         words = [word for word in choices(setting.annotation) if word not in ("true", "false")]
         listed = f"({' | '.join(words)})" if words else ""
         rows.append((assignment(setting, values), f"{setting.details.help} {listed}".strip()))

@@ -8,14 +8,15 @@ from typing import Any
 from mlcore.components.declaration import REQUIRED, Component, Setting
 from mlcore.components.registry import Registry
 from mlcore.parameters.spelling import spell
-from mlcore.views.declarations import columns, parameter_rows
+from mlcore.views.declarations import columns, parameter_rows, parameters_of, typed_as
 
 _PREFACE = """\
 # Components
 
 Choose a component with `KIND=NAME`, and set its parameters by their bare names:
 `mlcore model=knn k=3`. `mlcore plugins NAME` shows the same in the terminal, for installed plugins
-too. A sweep computes all values of a parameter marked *one pass* together.
+too. A sweep computes all values of a parameter marked *one pass* together. `rank_by=NAME` chooses
+a metric, and the checks look at every run without being asked.
 
 `mlcore plugins output=markdown > docs/components.md` writes this page from the declarations."""
 
@@ -25,7 +26,7 @@ def as_text(components: Sequence[Component], registry: Registry) -> str:
     for component in components:
         provider = f"{component.provider} {registry.versions.get(component.provider, '')}".strip()
         lines = [
-            f"{component.kind}={component.name}  (from {provider})",
+            f"{typed_as(component)}  (from {provider})",
             columns([("", " ".join([component.summary, *_traits(component)]))]),
             columns([(f"  {term}", text) for term, text in parameter_rows(component)]),
         ]
@@ -49,7 +50,7 @@ def as_record(component: Component, registry: Registry) -> dict[str, Any]:
                 "help": setting.details.help,
                 "one_pass": setting.details.one_pass,
             }
-            for name, setting in component.settings.items()
+            for name, setting in parameters_of(component).items()
         },
     }
 
@@ -60,9 +61,9 @@ def as_markdown(components: Sequence[Component]) -> str:
         blocks.append(f"## {kind}")
         for component in members:
             blocks += [f"### {component.name}", " ".join([component.summary, *_traits(component)])]
-            if component.settings:
+            if parameters_of(component):
                 head = ["| Parameter | Default | Takes | Meaning |", "|---|---|---|---|"]
-                blocks.append("\n".join([*head, *map(_row, component.settings.values())]))
+                blocks.append("\n".join([*head, *map(_row, parameters_of(component).values())]))
     return "\n\n".join(blocks)
 
 
@@ -71,6 +72,8 @@ def _traits(component: Component) -> Iterator[str]:
         yield f"For {component.traits.tasks[0]} only."
     if component.traits.scale_matters is True:
         yield "The scale of the columns matters."
+    if component.traits.lower_is_better:
+        yield "Lower is better."
 
 
 def _row(setting: Setting) -> str:

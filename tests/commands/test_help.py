@@ -19,7 +19,7 @@ def write(path, text):
 def test_help_lists_every_command_option_and_key(cli):
     text = cli("--help").stdout
     registry = load_plugins().registry
-    for name in [*COMMANDS, "forest", *(c.name for k in KINDS for c in registry.components(k))]:
+    for name in [*COMMANDS, *(c.name for k in (*KINDS, "metric") for c in registry.components(k))]:
         assert f"\n  {name} " in text
     for key in [*TOP_LEVEL.settings, *SELECT.settings]:
         assert f"\n  {key}=" in text
@@ -30,7 +30,7 @@ def test_help_lists_every_command_option_and_key(cli):
 def test_help_shows_the_parameters_of_the_named_components(cli):
     text = cli("model=svm,forest", "-h").stdout
     assert "kernel=linear" in text
-    assert "estimator=sklearn.ensemble.RandomForest" in text
+    assert "n_estimators=100" in text
     assert "metric=euclidean" not in text
     assert "Did you mean svm?" in cli("model=svn", "-h", status=2).stderr
 

@@ -1,3 +1,4 @@
+import runpy
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,17 @@ def test_a_scaffold_conforms_and_runs_with_the_other_defaults(kind, name, monkey
     assert result.score > 0.6
 
 
+@pytest.mark.parametrize("kind", ["metric", "check", "section"])
+def test_the_other_scaffolds_pass_their_own_tests(kind, monkeypatch, tmp_path):
+    source = create_project("my-own", kind, Path(), load_plugins().registry)
+    monkeypatch.setenv("MLCORE_PLUGINS", str(source))
+    defined = runpy.run_path("my-own/tests/test_mlcore_my_own.py")
+    tests = [test for name, test in defined.items() if name.startswith("test_")]
+    assert tests
+    for test in tests:
+        test(*[tmp_path][: test.__code__.co_argcount])
+
+
 @pytest.mark.parametrize(
     ("name", "reason"),
     [
@@ -42,7 +54,7 @@ def test_a_name_that_would_not_work_is_refused_before_anything_is_written(name, 
 
 
 def test_an_existing_folder_is_left_alone(cli):
-    assert "mlcore model=mine" in cli("new-plugin", "mine").stdout
+    assert "mlcore -m model=mine" in cli("new-plugin", "mine").stdout
     source = Path("mine/src/mlcore_mine/__init__.py")
     source.write_text("my work")
     assert "already exists" in cli("new-plugin", "mine", "--kind", "dataset", status=2).stderr
@@ -50,5 +62,5 @@ def test_an_existing_folder_is_left_alone(cli):
 
 
 def test_an_unknown_kind_lists_the_kinds(cli):
-    refusal = cli("new-plugin", "mine", "--kind", "metric", status=2)
-    assert "dataset, features, model or evaluator" in refusal.stderr
+    refusal = cli("new-plugin", "mine", "--kind", "plot", status=2)
+    assert "dataset, features, model, evaluator, metric, check or section" in refusal.stderr

@@ -27,6 +27,8 @@ def test_a_name_narrows_the_list_to_a_component_or_a_kind(cli):
     assert knn["parameters"]["k"]["default"] == 5
     assert knn["parameters"]["k"]["takes"] == "a whole number (at least 1)"
     assert {record["kind"] for record in cli.json("plugins", "evaluator")} == {"evaluator"}
+    (rmse,) = cli.json("plugins", "rmse")
+    assert (rmse["kind"], rmse["parameters"]) == ("metric", {})
     assert "Did you mean knn?" in cli("plugins", "kn", status=2).stderr
 
 

@@ -76,3 +76,8 @@ def test_written_rules_conform_on_the_data_and_labels_that_they_name():
 @pytest.mark.parametrize("name", built_in("evaluator"))
 def test_every_built_in_evaluator_conforms(name):
     testing.check_evaluator(name)
+
+
+@pytest.mark.parametrize("name", built_in("metric"))
+def test_every_built_in_metric_conforms(name):
+    testing.check_metric(name)

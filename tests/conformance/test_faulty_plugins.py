@@ -347,3 +347,34 @@ def test_a_dataset_that_rewrites_its_file_is_caught():
 
     Path("values.txt").write_text("1\n2\n3\n")
     assert_breaks("inputs_unchanged", testing.check_dataset, tidying, {"path": "values.txt"})
+
+
+def mean_error(actual, predicted):
+    return np.abs(actual - predicted).mean()
+
+
+def sorts_its_arguments(actual, predicted):
+    error = mean_error(actual, predicted)
+    actual.sort()
+    return error
+
+
+@pytest.mark.parametrize(
+    ("check", "function", "traits"),
+    [
+        ("runs", lambda actual, predicted: actual - predicted, {}),
+        ("inputs_unchanged", sorts_its_arguments, {}),
+        ("row_order", lambda actual, predicted: mean_error(actual[:9], predicted[:9]), {}),
+        ("direction", mean_error, {"lower_is_better": False}),
+        ("bounds", mean_error, {"bounds": (0, 1)}),
+        ("small_folds", lambda actual, predicted: np.sort(abs(actual - predicted))[-2], {}),
+        ("by_row", mean_error, {"by_row": lambda actual, predicted: (actual - predicted) ** 3}),
+    ],
+)
+def test_a_faulty_metric_is_caught(check, function, traits):
+    @mlcore.traits(**{"tasks": ["regression"], "lower_is_better": True} | traits)
+    def faulty(actual, predicted):
+        """A metric with one fault."""
+        return function(actual, predicted)
+
+    assert_breaks(check, testing.check_metric, faulty)

@@ -128,10 +128,17 @@ def test_the_example_plugin_passes_its_tests_and_works_through_the_command(clean
     install("mlcore-example", example)
     clean.run("pytest", "-p", "no:cacheprovider", example)
     provided = clean.records("plugins", "mlcore-example")
-    assert [c["name"] for c in provided] == ["svmlight", "deskew", "ridge", "forward"]
+    assert [c["name"] for c in provided] == [
+        "svmlight",
+        "deskew",
+        "svd_ridge",
+        "forward",
+        "median_error",
+        "sorted_target",
+    ]
 
     Path("line.svm").write_text("".join(f"{2 * x + 0.5} 1:{x} 2:{x % 3}\n" for x in range(40)))
-    ridge = ["dataset=svmlight", "path=line.svm", "model=ridge", "alpha=0.01,1"]
+    ridge = ["dataset=svmlight", "path=line.svm", "model=svd_ridge", "alpha=0.01,1"]
     records = clean.records("-m", *ridge, "evaluator=loo,forward", "jobs=2", "tracking=none")
     assert [record["metrics"]["r2"] > 0.99 for record in records] == [True] * 4
     (digits,) = clean.records("dataset=digits", "features=deskew", "tracking=none")

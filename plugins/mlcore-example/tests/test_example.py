@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import dump_svmlight_file, load_iris
 from sklearn.linear_model import Ridge
+from sklearn.metrics import median_absolute_error
 
 import mlcore
 from mlcore import testing
@@ -19,8 +20,9 @@ def test_every_component_conforms():
     dump_svmlight_file(*load_iris(return_X_y=True), "iris.svm")
     testing.check_dataset("svmlight", {"path": "iris.svm"})
     testing.check_features("deskew")
-    testing.check_model("ridge")
+    testing.check_model("svd_ridge")
     testing.check_evaluator("forward")
+    testing.check_metric("median_error")
 
 
 def test_an_svmlight_file_scores_as_the_data_that_it_holds():
@@ -43,9 +45,14 @@ def test_deskew_stands_a_diagonal_upright_and_leaves_a_blank_alone():
     assert not blank.any()
 
 
+def test_deskew_can_feed_another_step_for_images():
+    steps = ["deskew", "rowcol"]
+    assert mlcore.run(dataset="digits", features="chain", steps=steps, tracking="none").score > 0.5
+
+
 def test_ridge_is_the_model_of_scikit_learn():
     data = mlcore.component("dataset", "diabetes")
-    ours = mlcore.component("model", "ridge", alpha=0.3).fit(data.X, data.y)
+    ours = mlcore.component("model", "svd_ridge", alpha=0.3).fit(data.X, data.y)
     assert np.allclose(ours.predict(data.X), Ridge(0.3).fit(data.X, data.y).predict(data.X))
 
 
@@ -57,6 +64,20 @@ def test_forward_never_trains_on_a_later_row():
         (221, 222),
         (331, 332),
     ]
+
+
+def test_the_metric_ranks_a_run():
+    result = mlcore.run(dataset="diabetes", rank_by="median_error", tracking="none")
+    assert result.score == median_absolute_error(
+        result.predictions.actual, result.predictions.predicted
+    )
+
+
+def test_a_sorted_target_is_noted_and_the_report_has_the_section():
+    result = mlcore.run(evaluator="forward", tracking="none")
+    assert any("sorted by species" in note for note in result.notes)
+    assert "As the training rows grow" in mlcore.report(result).read_text(encoding="utf-8")
+    assert not any("sorted by" in note for note in mlcore.run(tracking="none").notes)
 
 
 def test_the_journal_gets_a_line_for_each_run():

@@ -35,8 +35,8 @@ def deskew(context: mlcore.Context) -> Any:
     return Deskew(context.schema.image_shape)
 
 
-@mlcore.traits(tasks=["regression"], scale_matters=True)
-def ridge(
+@mlcore.traits(tasks=["regression"], scale_matters=True, thread_safe=True)
+def svd_ridge(
     alpha: Annotated[float, mlcore.Parameter("the penalty", above=0, one_pass=True)] = 1.0,
 ) -> Any:
     """Least squares with a penalty on large coefficients."""
@@ -54,4 +54,10 @@ def forward(
         raise mlcore.InputError(f"blocks={blocks} needs more than {len(data):,} rows; lower it.")
     _, *tests = np.array_split(np.arange(len(data)), blocks + 1)
     splits = [mlcore.Split(np.arange(test[0]), test) for test in tests]
-    return mlcore.Evaluation(splits, f"{blocks} blocks, each predicted from the rows before it")
+    return mlcore.Evaluation(
+        splits,
+        f"{blocks} blocks, each predicted from the rows before it",
+        over_time=True,
+        # Tuning must not look ahead either.
+        inner={"name": "forward", "blocks": blocks},
+    )

@@ -12,6 +12,8 @@ class Deskew(TransformerMixin, BaseEstimator):
 
     # Each image is treated alone, so mlcore transforms all rows once rather than once a fold.
     stateless = True
+    # What comes out is images again, so a step such as rowcol can follow.
+    keeps_image_shape = True
 
     def __init__(self, image_shape: tuple[int, int]) -> None:
         self.image_shape = image_shape

@@ -15,21 +15,22 @@ class Ridge(RegressorMixin, BaseEstimator):
         self.alpha = alpha
 
     def fit(self, X: Any, y: Any) -> Self:
-        X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
-        self.centre_, self.level_ = X.mean(axis=0), y.mean()
-        left, self.singular_, self.axes_ = np.linalg.svd(X - self.centre_, full_matrices=False)
-        self.projection_ = left.T @ (y - self.level_)
-        self.coef_ = self._coefficients(self.alpha)
-        self.intercept_ = self.level_ - self.centre_ @ self.coef_
+        self.fit_variants(*validate_data(self, X, y, dtype=np.float64, y_numeric=True), [self])
         return self
 
-    def predict(self, X: Any) -> mlcore.Array:
-        return self.predict_variants(X, [self])[0]
+    def fit_variants(self, X: mlcore.Array, y: mlcore.Array, variants: Sequence[Self]) -> None:
+        """A sweep over `alpha` calls this once, with a model for each value."""
+        centre, level = X.mean(axis=0, dtype=np.float64), y.mean()
+        left, singular, axes = np.linalg.svd(X - centre, full_matrices=False)
+        projection = left.T @ (y - level)
+        for variant in variants:
+            variant.centre_, variant.singular_, variant.axes_ = centre, singular, axes
+            variant.coef_ = axes.T @ (singular * projection / (singular**2 + variant.alpha))
+            variant.intercept_ = level - centre @ variant.coef_
 
-    def predict_variants(self, X: Any, variants: Sequence[Self]) -> list[mlcore.Array]:
+    def predict(self, X: Any) -> mlcore.Array:
         check_is_fitted(self)
-        centred = validate_data(self, X, dtype=np.float64, reset=False) - self.centre_
-        return [centred @ self._coefficients(variant.alpha) + self.level_ for variant in variants]
+        return validate_data(self, X, dtype=np.float64, reset=False) @ self.coef_ + self.intercept_
 
     def leave_one_out(self, X: mlcore.Array, y: mlcore.Array) -> mlcore.Array | None:
         """Leaving a row out scales its residual by 1 / (1 - its leverage)."""
@@ -40,6 +41,3 @@ class Ridge(RegressorMixin, BaseEstimator):
             # The division would lose its digits; None makes mlcore run the plain loop.
             return None
         return y - (y - model.predict(X)) / (1 - leverage)
-
-    def _coefficients(self, alpha: float) -> mlcore.Array:
-        return self.axes_.T @ (self.singular_ * self.projection_ / (self.singular_**2 + alpha))
