@@ -208,18 +208,15 @@ def _split(
         if pd.isna(cells).any():
             raise InputError(f"groups={groups} has gaps, and every row needs a group.")
         codes = np.unique(cells, return_inverse=True)[1]
-        values["groups"] = groups
     try:
         splits = list(splitter.split(data.X, data.y, codes))
     except ValueError as error:
         raise InputError(f"{name} cannot split these {len(data):,} rows: {error}") from None
-    over_time = isinstance(splitter, TimeSeriesSplit)
     return Evaluation(
         splits,
         f"{len(splits)} split{'s' if len(splits) > 1 else ''} by {name}",
         hidden_columns=hidden,
         grouped=codes is not None,
         groups=codes,
-        over_time=over_time,
-        inner={"name": name, **values} if hidden or over_time else None,
+        over_time=isinstance(splitter, TimeSeriesSplit),
     )

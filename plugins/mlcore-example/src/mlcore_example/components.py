@@ -54,10 +54,5 @@ def forward(
         raise mlcore.InputError(f"blocks={blocks} needs more than {len(data):,} rows; lower it.")
     _, *tests = np.array_split(np.arange(len(data)), blocks + 1)
     splits = [mlcore.Split(np.arange(test[0]), test) for test in tests]
-    return mlcore.Evaluation(
-        splits,
-        f"{blocks} blocks, each predicted from the rows before it",
-        over_time=True,
-        # Tuning must not look ahead either.
-        inner={"name": "forward", "blocks": blocks},
-    )
+    description = f"{blocks} blocks, each predicted from the rows before it"
+    return mlcore.Evaluation(splits, description, over_time=True)
