@@ -76,12 +76,14 @@ def _config_faults(config: Record) -> Iterator[str]:
 
 
 def _score_faults(record: Record) -> Iterator[str]:
-    if record.get("data") and record["config"]["rank_by"] not in record.get("metrics", ()):
+    if not record.get("data"):
+        return
+    if record["config"]["rank_by"] not in record.get("metrics", ()):
         yield "metrics lacks the one that config.rank_by names"
-    if confusion := record.get("confusion"):
-        sizes = {len(confusion["matrix"]), *map(len, confusion["matrix"])}
-        if sizes != {len(confusion["labels"])}:
-            yield "confusion needs a row and a column for each label"
+    confusion = record.get("confusion") or {"labels": [], "matrix": []}
+    sizes = {len(confusion["labels"]), len(confusion["matrix"]), *map(len, confusion["matrix"])}
+    if sizes != {len(record["data"].get("classes", ()))}:
+        yield "confusion needs a row and a column for each class"
 
 
 def _id_faults(ids: Iterable[str]) -> Iterator[str]:

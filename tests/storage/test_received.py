@@ -148,7 +148,7 @@ def test_a_value_of_the_wrong_type_is_refused_or_harmless(capsys):
     file, other = result.dir / "result.json", run("evaluator=kfold", "folds=2", "k=1")
     written = file.read_text()
     record = json.loads(written)
-    for key in {*record, *flatten(record)}:
+    for key in sorted({*record, *flatten(record)}):
         for value in (None, "text", [[1]], {"a": {}}):
             file.write_text(written)
             edit(file, key, value)
