@@ -53,7 +53,9 @@ def sweep(*overrides: str, data: Any = None, **values: Any) -> SweepResults:
 
 
 def compare(
-    *runs: Reference | Iterable[Reference], runs_dir: str | os.PathLike[str] = "runs"
+    *runs: Reference | Iterable[Reference],
+    rank_by: str | None = None,
+    runs_dir: str | os.PathLike[str] = "runs",
 ) -> Comparison:
     """Rank runs and test each against the best: `compare(results)`, or `compare(a, b)`.
 
@@ -62,19 +64,21 @@ def compare(
     """
     lists = ([item] if isinstance(item, Result | str | os.PathLike) else item for item in runs)
     references = [*chain.from_iterable(lists)] if runs else None
-    return compare_results(gather(references, RunStore.at(runs_dir)))
+    return compare_results(gather(references, RunStore.at(runs_dir)), rank_by=rank_by)
 
 
 def report(
     run: Result | Sequence[Result] | str | os.PathLike[str] | None = None,
     *,
     data: Any = None,
+    x_range: Sequence[float] | None = None,
     runs_dir: str | os.PathLike[str] = "runs",
 ) -> Path:
     """Write report.html, log it to MLflow if the run was, and return its path.
 
     Takes what `run` or `sweep` returned, or an id in `runs_dir`; by default the latest. A run on
-    data from Python needs the same `data` again for the parts that show rows.
+    data from Python needs the same `data` again for the parts that show rows. `x_range` is
+    from where to where a fitted line is drawn.
     """
     store, plugins = RunStore.at(runs_dir), load_plugins()
     if isinstance(run, Result):
@@ -86,7 +90,7 @@ def report(
     if data is not None:
         register_data(data, plugins.registry)
     with mlflow_process(may_be_logged(record)) as mlflow:
-        return report_on(record, plugins, mlflow)
+        return report_on(record, plugins, mlflow, x_range)
 
 
 def _sweep_of(results: Sequence[Result]) -> Sweep:

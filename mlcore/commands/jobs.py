@@ -22,13 +22,16 @@ def run_and_show(
     present: Callable[[StoredJobs], int] | None = None,
 ) -> int:
     """Return the exit status. `present` replaces the usual output, and gives that status."""
-    present = present or partial(_show_results, jobs[0].config)
+    options = jobs[0].config
+    present = present or partial(_show_results, options)
     stdout, status = sys.stdout, 0
 
     def on_stdout(done: StoredJobs) -> None:
         nonlocal status
         with redirect_stdout(stdout):
             status = present(done)
+            if options["save"] and options["output"] == "text":
+                _show_predict_command(done, Path(options["runs_dir"]))
 
     # Standard output is for results, whatever a plugin prints.
     with redirect_stdout(sys.stderr):
@@ -38,8 +41,6 @@ def run_and_show(
 
 def _show_results(options: Config, done: StoredJobs) -> int:
     show_outcome(done.results, done.sweep, done.resumed, options["output"])
-    if options["save"] and options["output"] == "text":
-        _show_predict_command(done, Path(options["runs_dir"]))
     return int(any(result.status == "failed" for result in done.results))
 
 

@@ -1,5 +1,6 @@
 import sys
 from contextlib import redirect_stdout
+from typing import Annotated
 
 from mlcore.commands.arguments import RUNS, RunsDir
 from mlcore.commands.loading import plugins_for_command
@@ -10,7 +11,15 @@ from mlcore.tracking.sharing import mlflow_process
 from mlcore.views.outcome import short_path
 
 
-def command(id: str | None = None, /, *, runs_dir: RunsDir = RUNS) -> int:
+def command(
+    id: str | None = None,
+    /,
+    *,
+    x_range: Annotated[
+        list[float] | None, "where a fitted line is drawn, as in 'x_range=[0,20]'"
+    ] = None,
+    runs_dir: RunsDir = RUNS,
+) -> int:
     """Write report.html into the folder of a run or a sweep, the latest by default.
 
     The page is one file that works offline. It is logged to MLflow if the run was.
@@ -19,6 +28,6 @@ def command(id: str | None = None, /, *, runs_dir: RunsDir = RUNS) -> int:
     with mlflow_process(may_be_logged(record)) as mlflow:
         plugins = plugins_for_command()
         with redirect_stdout(sys.stderr):
-            page = report_on(record, plugins, mlflow)
+            page = report_on(record, plugins, mlflow, x_range)
         show(f"The report is in {short_path(page)}")
     return 0

@@ -1,5 +1,6 @@
 """Write a stored run's report, and add it to that run in MLflow."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from mlcore.components.discovery import Plugins
@@ -17,10 +18,15 @@ def may_be_logged(record: Result | Sweep) -> bool:
     return bool(server_uri() or database_file(record.dir.parent).exists()) and is_tracked(record)
 
 
-def report_on(record: Result | Sweep, plugins: Plugins, mlflow: MlflowProcess | None) -> Path:
+def report_on(
+    record: Result | Sweep,
+    plugins: Plugins,
+    mlflow: MlflowProcess | None,
+    x_range: Sequence[float] | None = None,
+) -> Path:
     from mlcore.views.report.writing import write_report
 
-    page = write_report(record, plugins)
+    page = write_report(record, plugins, x_range)
     if mlflow:
         mlflow.send("attach", page)
     return page

@@ -55,8 +55,7 @@ class RunWriter(ExitStack):
                 dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
                 yaml.dump(result.config, file, dumper, sort_keys=False, allow_unicode=True)
             if result.status == "finished":
-                with durable(folder / "predictions.csv") as file:
-                    result.predictions.write(file)
+                result.predictions.save(folder)
             if outcome.traceback:
                 with durable(folder / "traceback.txt") as file:
                     file.write(outcome.traceback)

@@ -98,7 +98,7 @@ def predict_columns(
     """The output by column, with labels as they were spelled. Notes go to standard error."""
     schema = pipeline.schema
     takes_gaps = pipeline.encoder is not None or not schema.image_shape
-    rows = read_new_rows(data, schema, options, takes_gaps, wanted.keep)
+    rows = read_new_rows(data, schema, options, takes_gaps, wanted.keep, pipeline.ranges)
     far = [] if pipeline.ranges is None else range_notes(rows.X, schema, pipeline.ranges)
     for note in [*rows.notes, *far]:
         tell(note)

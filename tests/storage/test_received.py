@@ -11,7 +11,7 @@ import pytest
 
 import mlcore
 from mlcore.parameters.spelling import flatten
-from support import mlflow_runs, run, sweep
+from support import free_port, mlflow_runs, run, sweep
 
 PAYLOAD = "gift.payload.X"
 
@@ -95,7 +95,7 @@ def test_a_received_run_chooses_neither_where_we_write_nor_where_we_connect(cli)
     file = receive(run())
     shutil.rmtree("runs")
     edit(file, "config.runs_dir", "elsewhere")
-    edit(file, "config.cluster", "tcp://127.0.0.1:1")
+    edit(file, "config.cluster", f"tcp://127.0.0.1:{free_port()}")
     cli("rerun", "gift")
     edit(file, "config.tracking", "mlflow")
     mlcore.report("gift")
