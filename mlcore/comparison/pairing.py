@@ -1,6 +1,7 @@
 """Which runs were scored on the same rows, and so can be compared."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 
 import numpy as np
 
@@ -33,13 +34,21 @@ def same_rows(results: Sequence[Result]) -> list[list[Result]]:
 
 
 def why_apart(first: Result, second: Result) -> str | None:
-    """None for the same data and splits, or for the same rows seen through other columns."""
+    """None for the same data and splits, or for the same rows seen in another way."""
     same_data = first.data["fingerprint"] == second.data["fingerprint"]
     if first.evaluation["fingerprint"] != second.evaluation["fingerprint"]:
         return "the data was split differently" if same_data else "the data differs"
-    if same_data or (first.data["columns"] != second.data["columns"] and _same_y(first, second)):
+    if same_data or (_seen_otherwise(first, second) and _same_y(first, second)):
         return None
     return "the data differs"
+
+
+def _seen_otherwise(first: Result, second: Result) -> bool:
+    """Other columns, or one file that was read differently, as when a later release sees dates."""
+    if first.data["columns"] != second.data["columns"]:
+        return True
+    files = {PurePath(str(run.config["dataset"].get("path"))).name for run in (first, second)}
+    return len(files) == 1 and first.data["decisions"] != second.data["decisions"]
 
 
 def _same_y(first: Result, second: Result) -> bool:

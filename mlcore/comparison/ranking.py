@@ -115,11 +115,14 @@ def compare_results(
     _require_comparable(finished)
     finished, notes = on_one_metric(finished, rank_by)
     pairs = sorted(
-        zip(finished, telling_settings(finished), strict=True), key=lambda pair: -_merit(pair[0])
+        zip(finished, telling_settings(finished), strict=True),
+        key=lambda pair: -rounded_merit(pair[0]),
     )
     best = pairs[0][0]
     standings = [
-        Standing(result, settings, "tied" if _merit(result) == _merit(best) else "untested")
+        Standing(
+            result, settings, "tied" if rounded_merit(result) == rounded_merit(best) else "untested"
+        )
         for result, settings in pairs
     ]
     standings[0].verdict = "best"
@@ -144,7 +147,7 @@ def compare_results(
     )
 
 
-def _merit(result: Result) -> float:
+def rounded_merit(result: Result) -> float:
     """Rounded, so that two ways of computing one model tie."""
     if result.merit is not None:
         return float(f"{result.merit:.12g}")

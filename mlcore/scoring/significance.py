@@ -9,6 +9,7 @@ from mlcore.dataset import Array
 
 _RESAMPLES = 2000
 _MOST_BLOCKS = 500
+_MOST_EXACT_TESTS = 100
 
 
 def mcnemar(differences: Array) -> float:
@@ -46,6 +47,27 @@ def paired_bootstrap(differences: Array) -> float:
     as_extreme = np.mean(means**2 * variance > mean**2 * variances)
     # Resampling cannot resolve the far tail, where Student's distribution takes over.
     return max(float(as_extreme), _student(mean, variance / (count - 1), count - 1))
+
+
+def friedman(merits: Array) -> float:
+    """Friedman's test that the columns, three or more, rank alike over the rows."""
+    from scipy.stats import friedmanchisquare
+
+    return float(friedmanchisquare(*merits.T).pvalue) if np.ptp(merits, axis=1).any() else 1.0
+
+
+def wilcoxon(differences: Array) -> Array:
+    """Wilcoxon's signed-rank test of each column."""
+    from scipy import stats
+
+    # With ties the exact test tries every pattern of signs, which is slow for very many columns.
+    method = "auto" if differences.shape[1] <= _MOST_EXACT_TESTS else "asymptotic"
+    # Rounding lets differences that are equal tie.
+    differences = differences.round(12)
+    p_values, differs = np.ones(differences.shape[1]), differences.any(axis=0)
+    if differs.any():
+        p_values[differs] = stats.wilcoxon(differences[:, differs], method=method).pvalue
+    return p_values
 
 
 def holm(p_values: Array, family: int) -> Array:

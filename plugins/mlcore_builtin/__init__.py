@@ -9,7 +9,7 @@ import importlib
 import pkgutil
 
 import mlcore
-from mlcore_builtin.checks import baseline, columns, rows, ties
+from mlcore_builtin.checks import register_checks as register_checks
 from mlcore_builtin.metrics import class_scores, labels, numbers
 
 
@@ -44,13 +44,3 @@ def register_evaluators(register: mlcore.Register) -> None:
 def register_metrics(register: mlcore.Register) -> None:
     for metric in (*labels.METRICS, *class_scores.METRICS, *numbers.METRICS):
         register(metric)
-
-
-@mlcore.hookimpl
-def register_checks(register: mlcore.Register) -> None:
-    register(columns.dominant_column)
-    register(columns.giveaway_columns)
-    register(rows.duplicated_rows)
-    register(rows.untrained_classes)
-    register(ties.tied_votes)
-    register(baseline.no_better_than_baseline)
