@@ -60,6 +60,7 @@ def hydra_sweep(
     task: Callable[[DictConfig], Any],
     arguments: Sequence[str],
     seed: int = 0,
+    lower_is_better: bool = False,
 ) -> Any:
     """Hydra's multirun, with its own files kept in the sweep's folder."""
     folder = quoted(protect(str(sweep.dir / "hydra")))
@@ -71,8 +72,7 @@ def hydra_sweep(
             # They are already among the request's overrides.
             settings.params = None
         if "direction" in settings:
-            # A job's value is its merit: the score, negated where lower is better.
-            settings.direction = "maximize"
+            settings.direction = "minimize" if lower_is_better else "maximize"
         if OmegaConf.select(settings, "sampler.seed", default=0) is None:
             settings.sampler.seed = seed
         context = HydraContext(config_loader=loader, callbacks=Callbacks(config))

@@ -14,6 +14,8 @@ from mlcore.execution.sources import module_digest, source_digest
 from mlcore.storage.result import Result
 
 _PACKAGES = ("mlcore-experiments", "numpy", "scipy", "scikit-learn")
+_OURS = ("mlcore", "mlcore-experiments")
+"""Providers whose imports need no digest, since `_PACKAGES` covers them."""
 
 
 class Provenance:
@@ -25,15 +27,16 @@ class Provenance:
         """Fill in `versions`, `code` and `key`."""
         config, installed = job.config, self._registry.versions
         used = [component for component, _ in used_components(config, self._registry)]
+        # Every metric and check has a part in the result, whichever components were chosen.
+        for kind in ("metric", "check"):
+            used += [c for c in self._registry.components(kind) if c.provider not in _OURS]
         plugins = {c.provider: installed[c.provider] for c in used if c.provider in installed}
         versions = {**self._versions, **plugins}
         code = {"mlcore": self._digest("mlcore", False)}
         for c in used:
             # A component made from a user's object has no source, and brings its own digest.
             own = getattr(c.factory, "digest", None)
-            # What our own code imports is among the versions.
-            is_ours = c.provider in ("mlcore", _PACKAGES[0])
-            code[f"{c.kind}={c.name}"] = own or self._digest(c.package, not is_ours)
+            code[f"{c.kind}={c.name}"] = own or self._digest(c.package, c.provider not in _OURS)
         for name in named_classes(config, self._registry):
             module, dot, _ = name.partition(".")
             if dot and module.isidentifier():

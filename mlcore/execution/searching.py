@@ -29,6 +29,9 @@ from mlcore.storage.sweeps import Sweep
 
 def run_search(request: Request, sweep: Sweep, fallback: Job) -> Iterator[Outcome]:
     searched = {o.key: o.value for o in request.overrides if o.is_sweep}
+    if "rank_by" in searched:
+        raise InputError("A search needs one rank_by, since that is what it optimises.")
+    lower_is_better = _lower_is_better(fallback, request.composer.registry)
     fixed = tuple(o for o in request.overrides if o.key not in searched)
     composer = replace(request.composer, registry=Registry())
     template = replace(request, overrides=fixed, composer=composer, is_sweep=False)
@@ -37,10 +40,16 @@ def run_search(request: Request, sweep: Sweep, fallback: Job) -> Iterator[Outcom
     )
     # Flat names under a key of their own, since Hydra knows nothing of bare parameters.
     space = [f"+trial.{_flat(key)}={text}" for key, text in searched.items()]
-    hydra_sweep(request, sweep, task, space, fallback.config["seed"])
+    hydra_sweep(request, sweep, task, space, fallback.config["seed"], lower_is_better)
     for record in RunStore(sweep.dir.parent).records(f"{sweep.id}-"):
         if isinstance(record, Result):
             yield Outcome(record)
+
+
+def _lower_is_better(job: Job, registry: Registry) -> bool:
+    """`auto` is no metric's name, and only ever chooses one for which higher is better."""
+    metrics = registry.components("metric")
+    return any(m.name == job.config["rank_by"] and m.traits.lower_is_better for m in metrics)
 
 
 def _flat(key: str) -> str:
@@ -77,5 +86,6 @@ def _run_trial(
     except InputError as error:
         outcome = failure(job, error)
     with RunWriter(sweep.dir.parent) as writer:
-        merit = writer.add_run(outcome).merit
-    return -math.inf if merit is None else merit
+        score = writer.add_run(outcome).score
+    worst = math.inf if _lower_is_better(fallback, registry) else -math.inf
+    return worst if score is None else score

@@ -22,6 +22,7 @@ _SCIKIT_LEARN = {
     for part in (
         *("_loss", "calibration", "ensemble", "feature_selection", "gaussian_process"),
         *("linear_model", "metrics", "model_selection", "neighbors", "neural_network", "tree"),
+        *("compose", "impute", "pipeline", "preprocessing"),
     )
 }
 

@@ -142,6 +142,16 @@ def test_hydras_optuna_sweeper_maximises_the_score(cli, launcher):
     assert len(mlflow_runs()) == 7
 
 
+def test_optuna_minimises_a_metric_for_which_lower_is_better(cli):
+    space = ("dataset=line", "k=range(1,60)", "rank_by=rmse")
+    records = cli.json("-m", *space, "hydra/sweeper=optuna", "hydra.sweeper.n_trials=5")
+    errors = {record["metrics"]["rmse"] for record in records if not record["error"]}
+    (summary,) = Path("runs").glob("*/hydra/optimization_results.yaml")
+    assert len(errors) > 1
+    assert f"best_value: {min(errors)}" in summary.read_text()
+    assert mlflow_runs()[0].data.metrics == {"best.rmse": min(errors)}
+
+
 def test_optuna_leaves_the_values_to_tune_inside_each_trial(cli):
     sweeper = ("hydra/sweeper=optuna", "hydra.sweeper.n_trials=2", "tracking=none")
     records = cli.json("-m", "metric=euclidean,manhattan", "tune.k=range(1,4)", *sweeper)

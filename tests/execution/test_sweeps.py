@@ -91,6 +91,13 @@ FAULTY = """
     def register_models(register):
         register(Faulty, name="faulty")
 """
+CONSTANT_METRIC = """
+    import mlcore
+
+    @mlcore.hookimpl
+    def register_metrics(register):
+        register(lambda actual, predicted: 0.5, "constant")
+"""
 
 
 def essence(result):
@@ -235,6 +242,12 @@ class TestResume:
         damage(before[0].dir)
         after = sweep("k=1,3", "save=true", "resume=true")
         assert [a.id == b.id for a, b in zip(before, after, strict=True)] == [False, True]
+
+    def test_an_edited_metric_is_computed_again(self, monkeypatch):
+        path = add_plugin(monkeypatch, CONSTANT_METRIC)
+        run()
+        path.write_text(path.read_text().replace("0.5", "0.75"))
+        assert run("resume=true").metrics["constant"] == 0.75
 
     def test_a_failed_job_is_tried_again(self):
         before, after = sweep("k=1,999"), sweep("k=1,999", "resume=true")
