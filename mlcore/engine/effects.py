@@ -54,6 +54,8 @@ class Effects:
             with np.errstate(over="ignore"):
                 values |= {name: np.exp(values[key]) for key, name in odds.items() if key in values}
         values["size"] = np.abs(values["coef"]) * self._spreads
+        # JSON has no NaN or infinity.
+        values = {key: np.where(np.isfinite(v), v, np.array(None)) for key, v in values.items()}
         described |= {"effects": [], "constants": []}
         for row, side in enumerate(sides):
             numbers = zip(*(each[row].tolist() for each in values.values()), strict=True)

@@ -18,11 +18,11 @@ def describe_models(
     described = []
     for model in models:
         if hasattr(model, "coef_") and hasattr(model, "intercept_"):
-            learned = {"coef": model.coef_, "intercept": model.intercept_}
+            learned = plain_json({"coef": model.coef_, "intercept": model.intercept_})
             learned |= effects.describe(model)
         else:
-            learned = describe_trees(model, y, schema)
+            learned = plain_json(describe_trees(model, y, schema))
         if isinstance(model, DescribesItself):
-            learned |= model.describe()
-        described.append(plain_json(learned))
+            learned |= plain_json(model.describe())
+        described.append(learned)
     return described
