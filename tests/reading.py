@@ -2,7 +2,7 @@
 
 from mlcore.components.discovery import load_plugins
 from mlcore.data.in_memory import register_data
-from mlcore.pages.blocks import Beside, Notes
+from mlcore.pages.blocks import Notes
 from mlcore.storage.store import RunStore
 from mlcore.storage.sweeps import Sweep
 from mlcore.views.report.run_page import run_page
@@ -20,7 +20,7 @@ class Report:
             register_data(data, plugins.registry)
         self.page = build(record, plugins, **options)
         top = [block for section in self.page.sections.values() for block in section]
-        self.blocks = [b for t in top for b in (t.blocks if isinstance(t, Beside) else [t])]
+        self.blocks = [block for each in top for block in getattr(each, "blocks", [each])]
         self.words = "\n".join(block for block in self.blocks if isinstance(block, str))
         self.notes = " ".join(n for b in self.page.lead if isinstance(b, Notes) for n in b.lines)
 

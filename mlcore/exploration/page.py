@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -32,7 +31,7 @@ from mlcore.pages.palette import GREY, MAIN
 from mlcore.pages.plots import histogram, short
 from mlcore.pages.rows import cell_text
 from mlcore.views.phrases import counted, number
-from mlcore.views.setup import component, data_size, dataset_facts, selection
+from mlcore.views.setup import component, data_size, dataset_facts, dataset_name, selection
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -47,13 +46,12 @@ def explore_page(findings: Findings, view: ExploredRows, options: Options) -> Pa
     if schema.columns != selected.schema.columns:
         features += f": {len(schema.columns):,} columns"
     facts = dataset_facts(f"{selection(config)}: {size}", selected.decisions)
-    source = Path(str(config["dataset"].get("path")))
     labels = _listed_labels(findings, options.top)
     present = [label for label in labels if label in schema.classes]
     images = list(image_blocks(findings, view, present))
     columns = list(column_blocks(findings, present, options))
     return Page(
-        source.name if source.is_file() else config["dataset"]["name"],
+        dataset_name(config),
         f"{schema.task.capitalize()} of {schema.target}",
         [
             replace(facts, lines={**facts.lines, "features": features}),

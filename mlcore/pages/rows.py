@@ -8,6 +8,7 @@ import numpy as np
 
 from mlcore.dataset import Array, Dataset
 from mlcore.pages.blocks import Table, portion
+from mlcore.pages.widths import unwrapped_widths
 
 _MOST_CHARACTERS = 30
 _LINE = 115
@@ -36,9 +37,7 @@ def shown_cell(data: Dataset, position: int, column: int) -> str:
 def with_values(table: Table, data: Dataset, positions: Array, names: Sequence[str]) -> Table:
     """A table of the rows at `positions`, with as many of the named columns as a line holds."""
     headers, rows = list(table.headers), [list(row) for row in table.rows]
-    used = sum(
-        max(len(str(cell)) for cell in column) + 2 for column in zip(headers, *rows, strict=True)
-    )
+    used = sum(unwrapped_widths(table))
     for name in names:
         cells = [shown_cell(data, at, data.schema.columns.index(name)) for at in positions]
         used += max(map(len, [name, *cells])) + 2

@@ -21,12 +21,12 @@ def width(table: Table) -> float:
     return sum(_column_widths(table))
 
 
-def pieces(table: Table) -> list[Table]:
+def pieces(table: Table, most: int = _MOST_CHARACTERS, wraps: bool = True) -> list[Table]:
     """A table that is too wide goes on below, in pieces that each repeat its first column."""
-    widths = _column_widths(table)
+    widths = _column_widths(table) if wraps else unwrapped_widths(table)
     groups: list[list[int]] = [[]]
     for column, needed in enumerate(widths):
-        if needed + sum(widths[c] for c in groups[-1]) > _MOST_CHARACTERS:
+        if needed + sum(widths[c] for c in groups[-1]) > most and len(groups[-1]) > 1:
             groups.append([0])
         groups[-1].append(column)
     if len(groups) == 1:
@@ -41,6 +41,11 @@ def pieces(table: Table) -> list[Table]:
         )
         for part, group in enumerate(groups, 1)
     ]
+
+
+def unwrapped_widths(table: Table) -> list[float]:
+    columns = zip(table.headers, *table.rows, strict=True)
+    return [max(len(str(cell)) for cell in column) + 2 for column in columns]
 
 
 def _column_widths(table: Table) -> list[float]:

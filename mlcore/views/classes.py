@@ -6,7 +6,7 @@ import numpy as np
 
 from mlcore.dataset import Array
 from mlcore.pages.blocks import Beside, Block, Cell, Shaded, Table, portion
-from mlcore.scoring.metrics import confused_pairs, worst_class
+from mlcore.scoring.confusion import confused_pairs, worst_class
 from mlcore.storage.records import ClassFigures
 from mlcore.storage.result import Result
 from mlcore.views.phrases import counted, number

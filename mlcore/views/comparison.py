@@ -4,31 +4,51 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from mlcore.comparison import Comparison, Standing
-from mlcore.comparison.methods import pairs_rows
 from mlcore.errors import listing
 from mlcore.pages.blocks import Cell, Page, Shaded, Table, portion
-from mlcore.pages.text import as_text
 from mlcore.parameters.spelling import spell
-from mlcore.storage.scored import scored_folds
-from mlcore.views.phrases import assignments, counted, number, span
-from mlcore.views.setup import setup_facts
+from mlcore.views.exports import RENDERERS, as_csv
+from mlcore.views.phrases import assignments, counted, number, p_value, span
+from mlcore.views.setup import dataset_name, setup_facts
 
 MARKS = {"best": "* best", "tied": "= tied", "worse": "worse", "mixed": "mixed"}
 _MOST_NAMED = 3
-_FEW_FOLDS = 10
 
 
-def describe_comparison(comparison: Comparison) -> str:
-    return as_text(comparison_view(comparison))
+def describe_comparison(comparison: Comparison, output: str = "text") -> str:
+    if output == "csv":
+        return _as_csv(comparison)
+    return RENDERERS[output](comparison_view(comparison, for_paper=output != "text"))
 
 
-def comparison_view(comparison: Comparison) -> Page:
+def comparison_view(comparison: Comparison, for_paper: bool = False) -> Page:
+    """In a paper, a caption stands in for the header, and the runs' ids mean nothing."""
     results = [standing.result for standing in comparison.standings]
     words = conclusions(comparison) + how_tested(comparison)
     if comparison.failed:
         words.append(f"Left out as failed: {listing((r.id for r in comparison.failed), 5)}.")
-    ranking = {"Ranking": [ranking_table(comparison), "\n".join(words)]}
+    best = comparison.best
+    caption = f"{best.headline} on {dataset_name(best.config)}, {best.evaluation['description']}"
+    table = ranking_table(comparison, caption if for_paper else "", with_ids=not for_paper)
+    ranking = {"Ranking": [table, "\n".join(words)]}
     return Page("Comparison", counted(len(results), "run"), [setup_facts(results)], ranking)
+
+
+def _as_csv(comparison: Comparison) -> str:
+    keys = list(dict.fromkeys(key for each in comparison.standings for key in each.settings))
+    rows = [
+        [
+            each.result.id,
+            *(spell(each.settings[key]) if key in each.settings else None for key in keys),
+            each.result.score,
+            *(each.interval or (None, None)),
+            each.p_adjusted,
+            each.verdict,
+        ]
+        for each in comparison.standings
+    ]
+    figures = [comparison.best.headline, "interval_low", "interval_high", "p_adjusted", "verdict"]
+    return as_csv(["id", *keys, *figures], rows)
 
 
 def how_tested(comparison: Comparison) -> list[str]:
@@ -50,13 +70,13 @@ def conclusions(comparison: Comparison, omit: Collection[str] = ()) -> list[str]
         shown = (f"{k}={spell(v)}" for k, v in standing.settings.items() if k not in omit)
         return " ".join(shown) or standing.result.id
 
-    lines = [_leader(comparison, name), _lead(comparison, name)]
+    lines = [_leader(comparison, name), _corrected(comparison), _lead(comparison, name)]
     lines += [
         f"The best {edge['key']} lies at the edge of the grid: "
         f"{spell(edge['value'])} is the {edge['side']} value compared."
         for edge in comparison.edges
     ]
-    return [line for line in lines if line]
+    return [line for line in (*lines, *comparison.notes) if line]
 
 
 def _leader(comparison: Comparison, name: Callable[[Standing], str]) -> str:
@@ -69,6 +89,13 @@ def _leader(comparison: Comparison, name: Callable[[Standing], str]) -> str:
         return f"{'Both' if total == 2 else f'All {total:,}'} runs tie at {score}."
     sharing = f", tied with {counted(tied, 'other')}" if tied else ""
     return f"Best: {name(best)}{sharing}, at {score}."
+
+
+def _corrected(comparison: Comparison) -> str:
+    if comparison.corrected is None:
+        return ""
+    score = f"{comparison.best.headline} {number(comparison.corrected)}"
+    return f"Corrected for having been picked as the best: {score}."
 
 
 def _lead(comparison: Comparison, name: Callable[[Standing], str]) -> str:
@@ -86,10 +113,7 @@ def _lead(comparison: Comparison, name: Callable[[Standing], str]) -> str:
         sentences.append(f"Clearly worse: {some(worse)}.")
     if unclear := comparison.having("unclear"):
         whom = some(unclear) if worse or comparison.having("mixed") else "the rest"
-        folds = len(scored_folds(comparison.best))
-        is_blunt = not pairs_rows(comparison.best) and folds < _FEW_FOLDS
-        caveat = f" ({folds} folds reveal only a large one)" if is_blunt else ""
-        sentences.append(f"The lead over {whom} could be chance{caveat}.")
+        sentences.append(f"The lead over {whom} could be chance.")
     if mixed := comparison.having("mixed"):
         sentences.append(f"Clearly better in one direction, though behind overall: {some(mixed)}.")
     return " ".join(sentences)
@@ -127,7 +151,7 @@ def ranking_table(
             number(result.score),
             span(standing.interval) if standing.interval else "-",
             number(abs((best.score or 0) - (result.score or 0)), best.score) if has_gap else "",
-            "" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}",
+            "" if p is None else p_value(p),
             MARKS.get(standing.verdict, "could be chance" if comparison.test else ""),
         ]
         is_top = standing.verdict in ("best", "tied")

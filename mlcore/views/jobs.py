@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
 from mlcore.comparison import Comparison
+from mlcore.comparison.stored_metrics import main_metrics
 from mlcore.pages.blocks import Table, portion
 from mlcore.parameters.spelling import spell
 from mlcore.storage.result import Result
 from mlcore.views.comparison import MARKS, setting_columns
 from mlcore.views.learned import learned_summary
-from mlcore.views.phrases import assignments, main_metrics, number, span
+from mlcore.views.phrases import assignments, number, span
 
 _MOST_METRICS = 4
 _SHORT_SUMMARY = 60
@@ -34,8 +35,8 @@ def jobs_table(
     figures = {name: [number(r.metrics.get(name)) for r in results] for name in metrics}
     if any(result.evaluation["is_swap"] for result in finished):
         figures |= {f"fold {n}": [_direction(result, n) for result in results] for n in (0, 1)}
-    marks = {s.result: MARKS.get(s.verdict, "") for each in comparisons for s in each.standings}
-    figures[""] = ["failed" if result.error else marks.get(result, "") for result in results]
+    marks = {s.result.id: MARKS.get(s.verdict, "") for each in comparisons for s in each.standings}
+    figures[""] = ["failed" if result.error else marks.get(result.id, "") for result in results]
     rows = list(zip(*columns.values(), *figures.values(), strict=True))
     merits = [result.merit for result in results]
     best_first = sorted(

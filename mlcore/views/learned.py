@@ -7,7 +7,7 @@ from mlcore.pages.blocks import Block, Code, Detail, Table, portion
 from mlcore.pages.rows import significant
 from mlcore.parameters.spelling import spell
 from mlcore.storage.result import Result
-from mlcore.views.phrases import counted
+from mlcore.views.phrases import counted, rounded
 
 _MOST_CHARACTERS = 300
 _MOST_EFFECTS = 15
@@ -103,13 +103,7 @@ def _figure(value: float | None) -> str:
 
 
 def _brief(value: Any) -> str:
-    text = spell(_rounded(value))
+    text = spell(rounded(value))
     if len(text) > _MOST_CHARACTERS:
         return f"{text[:_MOST_CHARACTERS]}... (all in result.json)"
     return text
-
-
-def _rounded(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_rounded(item) for item in value[:_MOST_CHARACTERS]]
-    return float(f"{value:.5g}") if isinstance(value, float) else value

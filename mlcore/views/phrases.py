@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import Any
 
 from mlcore.parameters.spelling import spell
-from mlcore.storage.result import Result
 
 
 def number(value: float | None, like: float | None = None) -> str:
@@ -22,6 +21,19 @@ def number(value: float | None, like: float | None = None) -> str:
 
 def span(interval: Sequence[float], like: float | None = None) -> str:
     return " to ".join(number(end, like or max(map(abs, interval))) for end in interval)
+
+
+def rounded(value: Any) -> Any:
+    """Five digits of each number in a JSON value."""
+    if isinstance(value, dict):
+        return {key: rounded(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(rounded, value))
+    return float(f"{value:.5g}") if isinstance(value, float) else value
+
+
+def p_value(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -41,7 +53,3 @@ def shareable(error: str) -> str:
 
 def started(stamp: str) -> str:
     return f"{datetime.fromisoformat(stamp):%Y-%m-%d %H:%M %Z}" if stamp else "not started"
-
-
-def main_metrics(result: Result) -> list[str]:
-    return list(dict.fromkeys([result.headline, *result.metrics]))

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from statistics import fmean
 
-from mlcore.pages.blocks import Block, Code, Notes, Page, Score, Scores, Table
-from mlcore.scoring.intervals import intervals
+from mlcore.comparison.stored_metrics import intervals, main_metrics
+from mlcore.pages.blocks import Block, Code, Detail, Notes, Page, Score, Scores, Table
 from mlcore.storage.result import Result
 from mlcore.views.classes import class_blocks
 from mlcore.views.importance import importance_blocks
 from mlcore.views.learned import learned_blocks
-from mlcore.views.phrases import assignments, counted, number, shareable, span, started
+from mlcore.views.phrases import assignments, counted, number, rounded, shareable, span, started
 from mlcore.views.setup import setup_facts
 
 _MOST_FOLDS = 10
@@ -22,7 +22,7 @@ def run_view(result: Result) -> Page:
     }
     if not result.error:
         sections = {
-            "Scores": [_scores(result), *_folds(result)],
+            "Scores": [*_scores(result), *_folds(result)],
             "Classes": list(class_blocks(result)),
             "Model": [*learned_blocks(result), *importance_blocks(result)],
         }
@@ -30,22 +30,27 @@ def run_view(result: Result) -> Page:
     return Page(result.name, subtitle, [setup_facts([result]), Notes(result.notes)], sections)
 
 
-def _scores(result: Result) -> Scores:
-    remarks = {name: f"95% interval {span(ends)}" for name, ends in intervals(result).items()}
+def _scores(result: Result) -> Iterator[Block]:
+    ranges, main = intervals(result), main_metrics(result)
+    remarks = {name: f"95% interval {span(ends)}" for name, ends in ranges.items()}
     if result.evaluation["on_training_rows"]:
         remarks[result.headline] = "on the training rows"
-    return Scores(
-        [
-            Score(name, number(value), remarks.get(name, ""))
-            for name, value in result.metrics.items()
-        ]
+    yield Scores(
+        [Score(name, number(result.metrics[name]), remarks.get(name, "")) for name in main]
     )
+    others = [
+        (name, number(value), span(ranges[name]) if name in ranges else "-")
+        for name, value in result.metrics.items()
+        if name not in main and value is not None
+    ]
+    if others:
+        yield Detail([Table("Other metrics", ["metric", "value", "95% interval"], others)])
 
 
 def _folds(result: Result) -> Iterator[Block]:
     folds, headline = result.folds, result.headline
     scores = [fold["metrics"][headline] for fold in folds]
-    chosen = [assignments(values) for values in result.tuned]
+    chosen = [assignments(rounded(values)) for values in result.tuned]
     if result.evaluation["is_curve"]:
         means = [(f"{n:,}", number(fmean(each))) for n, each in scores_by_size(result).items()]
         yield Table("By training size", ["training rows", f"mean {headline}"], means, left=0)

@@ -1,6 +1,7 @@
 """What was run on what: the header of every view."""
 
 from collections.abc import Collection, Mapping, Sequence, Sized
+from pathlib import PureWindowsPath
 from typing import Any
 
 from mlcore.errors import listing
@@ -10,6 +11,8 @@ from mlcore.storage.records import Config
 from mlcore.storage.result import Result
 from mlcore.tables.decisions import without_advice
 from mlcore.views.phrases import assignments, counted
+
+_AROUND_THE_MODEL = ("decision_threshold", "calibrate", "log_target")
 
 
 def setup_facts(results: Sequence[Result]) -> Facts:
@@ -28,9 +31,8 @@ def setup_facts(results: Sequence[Result]) -> Facts:
             lines[part] = line
         elif part in results[0].config:
             lines[part] = listing(dict.fromkeys(config[part]["name"] for config in sections))
-    decisions = results[0].data.get("decisions", [])
-    if any(result.data.get("decisions", []) != decisions for result in results):
-        decisions = []
+    own, *theirs = (result.data.get("decisions", []) for result in results)
+    decisions = [line for line in own if all(line in other for other in theirs)]
     dataset = dataset_facts(lines["dataset"], decisions)
     return Facts({**lines, **dataset.lines}, dataset.advice)
 
@@ -38,7 +40,8 @@ def setup_facts(results: Sequence[Result]) -> Facts:
 def dataset_facts(summary: str, decisions: Sequence[str]) -> Facts:
     """The dataset's line is followed by how its source was read."""
     read = without_advice(decisions)
-    return Facts({"dataset": "\n".join([summary, *read])}, {"dataset": decisions[len(read) :]})
+    advice = [line for line in decisions if not without_advice([line])]
+    return Facts({"dataset": "\n".join([summary, *read])}, {"dataset": advice})
 
 
 def component(config: Mapping[str, Any], kind: str, omit: Collection[str] = ()) -> str:
@@ -58,10 +61,17 @@ def _setup(result: Result, omit: Collection[str]) -> dict[str, str]:
         kind: component(config, kind, (*tuned, *omit)) for kind in ("dataset", "features", "model")
     }
     lines["evaluator"] = config["evaluator"]["name"]
+    around = {
+        key: value for key in _AROUND_THE_MODEL if (value := dict(config)[key]) not in (None, False)
+    }
+    if around:
+        lines["with"] = assignments(around)
     if result.status == "failed":
         return lines
     size = data_size(data["rows"], data["columns"], data["classes"], data["target"])
     lines["dataset"] = f"{selection(config)}: {size}"
+    if positive := data["positive"]:
+        lines["positive"] = f"{data['target']} = {positive}"
     remarks = {"chosen by": result.features["chosen_by"], "scaled": result.features.get("scaled")}
     if said := [f"{words} {what}" for words, what in remarks.items() if what]:
         lines["features"] += f" ({'; '.join(said)})"
@@ -70,6 +80,13 @@ def _setup(result: Result, omit: Collection[str]) -> dict[str, str]:
     if description := result.evaluation["description"]:
         lines["evaluator"] += f": {description}"
     return lines
+
+
+def dataset_name(config: Config) -> str:
+    """Its file's name, if it has a file."""
+    # This class reads both kinds of slash, and the run may come from another system.
+    file = PureWindowsPath(str(config["dataset"].get("path") or ""))
+    return file.name if file.suffix else str(config["dataset"]["name"])
 
 
 def selection(config: Config) -> str:

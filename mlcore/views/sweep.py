@@ -4,19 +4,18 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mlcore.comparison import Comparison, compare_results
-from mlcore.comparison.methods import pairs_rows
+from mlcore.comparison.across import compare_across
 from mlcore.comparison.pairing import same_rows
 from mlcore.errors import listing
 from mlcore.pages.blocks import Block, Detail, Notes, Page
 from mlcore.pages.text import as_text
 from mlcore.storage.result import Result
+from mlcore.views.benchmark import benchmark_blocks
 from mlcore.views.comparison import conclusions
 from mlcore.views.jobs import family_tables, jobs_table, learned_tables
 from mlcore.views.phrases import assignments, counted, shareable
 from mlcore.views.setup import setup_facts
 
-_MOST_PREDICTIONS = 1_000_000
-"""Reading more back for the tests would hold up the table by seconds."""
 _MOST_SUMMARIES = 4
 _MOST_NOTES = 20
 
@@ -34,6 +33,7 @@ def sweep_view(
     finished = [result for result in results if result.status == "finished"]
     if comparisons is None:
         comparisons = compare_groups(finished)
+    benchmark = compare_across(finished) if len(comparisons) > 1 else None
     keys = list(dict.fromkeys(key for result in results for key in result.varied))
     lead: list[Block] = [setup_facts(finished)] if finished else []
     return Page(
@@ -46,6 +46,9 @@ def sweep_view(
                 *family_tables(comparisons),
                 *_summaries(finished, comparisons),
             ],
+            "Over all datasets": list(benchmark_blocks(benchmark, in_short=True))
+            if benchmark
+            else [],
             "Models": [Detail(learned)] if (learned := learned_tables(results[:most])) else [],
         },
     )
@@ -74,13 +77,9 @@ def gathered_notes(results: Sequence[Result]) -> Iterator[tuple[str, str]]:
         yield "" if len(jobs) == len(results) else which, note
 
 
-def compare_groups(finished: Sequence[Result], always_test: bool = False) -> list[Comparison]:
+def compare_groups(finished: Sequence[Result]) -> list[Comparison]:
     """Jobs compete only with those that were scored on the same rows."""
-    to_read = sum(r.evaluation["distinct_rows"] for r in finished if pairs_rows(r))
-    untested = None
-    if to_read > _MOST_PREDICTIONS and not always_test:
-        untested = "with so many predictions, that is left to mlcore compare"
-    return [compare_results(group, untested) for group in same_rows(finished) if len(group) > 1]
+    return [compare_results(group) for group in same_rows(finished) if len(group) > 1]
 
 
 def _summaries(finished: Sequence[Result], comparisons: Sequence[Comparison]) -> list[str]:

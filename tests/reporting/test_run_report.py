@@ -1,10 +1,11 @@
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import mlcore
-from mlcore.scoring.intervals import intervals
+from mlcore.comparison.stored_metrics import intervals
 from reading import Report
 from support import add_plugin, mlflow_client, mlflow_runs, run
 
@@ -47,13 +48,15 @@ def test_scores_confusion_and_pairs_are_those_of_the_run():
 def test_mislabelled_rows_are_listed_once_with_their_own_values():
     result = run("classes=versicolor,virginica", "evaluator=kfold", "repeats=3")
     data, stored = mlcore.component("dataset", "iris"), result.predictions
-    rows = Report().rows("mislabelled")
+    rows, (table,) = Report().rows("mislabelled"), Report().having("mislabelled")
     assert sorted(int(r[0]) for r in rows) == sorted(
         {*stored.row[stored.actual != stored.predicted]}
     )
-    for row, actual, predicted, *values in rows:
+    columns = [data.schema.columns.index(name) for name in table.headers[4:]]
+    assert table.headers[4].startswith("petal")
+    for row, actual, predicted, _, *values in rows:
         assert actual == data.labels(data.y)[int(row)] != predicted
-        assert list(map(float, values)) == data.X[int(row)].tolist()
+        assert list(map(float, values)) == data.X[int(row), columns].tolist()
 
 
 def test_mislabelled_images_are_shown_as_images():
@@ -131,7 +134,7 @@ def test_without_its_data_a_report_says_what_it_left_out(change, reason):
     assert "leaves out" in report.notes
     assert reason in report.notes
     assert not report.having("Decision regions")
-    assert {len(row) for row in report.rows("mislabelled")} == {3}
+    assert {len(row) for row in report.rows("mislabelled")} == {4}
 
 
 def test_data_from_python_is_shown_when_it_is_passed_again():
@@ -170,3 +173,27 @@ def test_a_failed_run_is_reported_with_its_error(monkeypatch, cli):
     (record,) = cli.json("model=mine", "tracking=none", status=1)
     cli("report")
     assert "ZeroDivisionError" in Path(record["dir"], "report.html").read_text()
+
+
+def test_a_line_is_drawn_over_the_range_that_is_asked_for():
+    result = run("experiment=line_ols")
+    x, y = Report(x_range=[-5, 20]).drawn("The fitted line").lines[1].get_data()
+    assert (x[0], x[-1], y[-1]) == pytest.approx((-5, 20, 1.9776566 * 20 - 0.9033107))
+    for ends in ([3], [3, 3], [0, float("inf")]):
+        with pytest.raises(mlcore.InputError, match="a low and a higher end"):
+            mlcore.report(result, x_range=ends)
+
+
+def test_a_page_has_plain_prices_a_named_legend_no_hints_and_no_other_files():
+    lines = [f"{row},{3_690_860 + 1000 * row},{row % 3 == 0:d}" for row in range(40)]
+    Path("data.csv").write_text("\n".join(["size,price,sold", *lines]))
+    Path("private.csv").touch()
+    result = run("dataset=table", "path=data.csv", "model=stump")
+    page = mlcore.report(result).read_text()
+    assert re.search(r">3,\d\d\d,860<", page)
+    assert ">sold:<" in page
+    assert "target=NAME" not in page
+    Path("data.csv").rename("data2.csv")
+    page = mlcore.report(result).read_text()
+    assert "there is no such file" in page
+    assert not re.search("private|data2", page)

@@ -57,7 +57,7 @@ def _hard_rows(group: list[Result], data: Dataset | None, prefix: str) -> Block:
     who = "each job" if is_few else f"the {len(group):,} jobs"
     caption = f"{prefix}{'what' if prefix else 'What'} {who} predicted"
     caption += portion(len(rows), int(np.count_nonzero(losses)), "rows: the worst")
-    return row_table(caption, rows, headers, cells, data)
+    return row_table(caption, rows, headers, cells, data, group[0])
 
 
 def _marked(predicted: str | float | None, actual: str | float) -> Cell:

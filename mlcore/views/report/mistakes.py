@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mlcore.dataset import Array, Dataset
-from mlcore.pages.blocks import Beside, Block, Cell, Gallery, Key, Plot, Table, Tile, portion
+from mlcore.pages.blocks import Beside, Block, Cell, Gallery, Key, Plot, Table, Tile
+from mlcore.pages.columns import describe_columns
+from mlcore.pages.moments import GroupMoments
 from mlcore.pages.palette import INK
 from mlcore.pages.plots import histogram, number_scatter, sampling_remark
-from mlcore.pages.rows import Images, cell_text, cell_value
+from mlcore.pages.rows import Images, cell_text, with_values
 from mlcore.storage.predictions import PredictionTable
 from mlcore.storage.result import Result
 from mlcore.views.phrases import counted
@@ -22,45 +24,55 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_IMAGES = 130
-_MOST_ROWS = 25
-_MOST_COLUMNS = 10
-_FEWEST_COLUMNS = 4
+_MOST_ROWS = 20
 _LARGEST_ERRORS = 10
 
 
 def mistake_blocks(result: Result, data: Dataset | None) -> Iterator[Block]:
-    if result.confusion:
-        yield _mislabelled(result.predictions, result.confusion["labels"], data)
-    else:
-        yield from _errors(result.predictions, result.data["target"], data)
+    yield from _mislabelled(result, data) if result.confusion else _errors(result, data)
 
 
-def _mislabelled(predictions: PredictionTable, labels: list[str], data: Dataset | None) -> Block:
-    wrong = _once_each(predictions, np.flatnonzero(predictions.actual != predictions.predicted))
+def _mislabelled(result: Result, data: Dataset | None) -> Iterator[Block]:
+    stored = result.predictions
+    wrong = np.flatnonzero(stored.actual != stored.predicted)
     if not len(wrong):
-        return "Every scored row was labelled correctly."
-    code = {label: position for position, label in enumerate(labels)}
-    sides = (predictions.predicted, predictions.actual)
-    codes = [np.array([code[label] for label in side[wrong]]) for side in sides]
-    wrong = wrong[np.lexsort([predictions.row[wrong], *codes])]
+        yield "Every scored row was labelled correctly."
+        return
+    code = {label: position for position, label in enumerate(result.data["classes"])}
+    actual, predicted = (
+        np.array([code[label] for label in side[wrong]])
+        for side in (stored.actual, stored.predicted)
+    )
     images = Images.of(data) if data else None
-    # Even steps through the sorted mistakes show each kind in its share.
-    count = min(len(wrong), _MOST_IMAGES if images else _MOST_ROWS)
-    shown = wrong[np.arange(count) * len(wrong) // count]
-    caption = counted(len(wrong), "mislabelled row")
-    if count < len(wrong):
-        caption = f"A sample of {count} from {caption}"
-    if not images:
-        return _row_table(caption, predictions, shown, data)
-    rows, actual, predicted = predictions.row, predictions.actual, predictions.predicted
-    tiles = [
-        Tile([images[position]], f"{actual[i]} → {predicted[i]}", f"row {rows[i]}")
-        for i, position in zip(shown, positions(images.data, rows[shown]), strict=True)
-    ]
-    return Gallery(f"{caption}: actual → predicted", tiles)
+    most, scores = _MOST_IMAGES if images else _MOST_ROWS, stored.class_scores
+    if scores is None:
+        wrong = _once_each(stored, wrong[np.lexsort([stored.row[wrong], predicted, actual])])
+        # Even steps through the sorted mistakes show each kind in its share.
+        shown = wrong[np.linspace(0, len(wrong), min(len(wrong), most), False, dtype=np.intp)]
+        which = f": a sample of {most}" if len(wrong) > most else ""
+    else:
+        margins = scores[wrong, predicted] - scores[wrong, actual]
+        wrong = _once_each(stored, wrong[np.argsort(-margins, kind="stable")])
+        shown = wrong[:most]
+        which = f": the {most} most confident" if len(wrong) > most else ", most confident first"
+    caption = counted(len(wrong), "mislabelled row") + which
+    cells = [[stored.actual[i], stored.predicted[i]] for i in shown]
+    if images:
+        rows = stored.row[shown]
+        found = zip(rows, positions(images.data, rows), cells, strict=True)
+        tiles = [Tile([images[at]], " → ".join(pair), f"row {row}") for row, at, pair in found]
+        yield Gallery(f"{caption} (actual → predicted)", tiles)
+        return
+    headers = ["actual", "predicted"]
+    if scores is not None:
+        headers.append("its probability" if stored.are_probabilities else "its score")
+        for line, i in zip(cells, shown, strict=True):
+            line.append(f"{scores[i, code[stored.predicted[i]]]:.3f}")
+    yield row_table(caption, stored.row[shown], headers, cells, data, result)
 
 
-def _errors(predictions: PredictionTable, target: str, data: Dataset | None) -> Iterator[Block]:
+def _errors(result: Result, data: Dataset | None) -> Iterator[Block]:
+    predictions, target = result.predictions, result.data["target"]
     actual, predicted = predictions.actual, predictions.predicted
     residuals = actual - predicted
     agreement = number_scatter(actual, predicted, f"actual {target}", f"predicted {target}")
@@ -75,8 +87,10 @@ def _errors(predictions: PredictionTable, target: str, data: Dataset | None) -> 
         ]
     )
     yield from sampling_remark(len(actual))
-    ranked = _once_each(predictions, np.argsort(-np.abs(residuals), kind="stable"))
-    yield _row_table("The largest errors", predictions, ranked[:_LARGEST_ERRORS], data)
+    shown = _once_each(predictions, np.argsort(-np.abs(residuals), kind="stable"))[:_LARGEST_ERRORS]
+    cells = [[cell_text(side[i]) for side in (actual, predicted, residuals)] for i in shown]
+    headers = ["actual", "predicted", "error"]
+    yield row_table("The largest errors", predictions.row[shown], headers, cells, data, result)
 
 
 def _with_ideal(plot: Plot, caption: str, through: float, slope: int) -> Plot:
@@ -94,31 +108,32 @@ def _once_each(predictions: PredictionTable, picks: Array) -> Array:
     return picks[np.sort(np.unique(predictions.row[picks], return_index=True)[1])]
 
 
-def _row_table(
-    caption: str, predictions: PredictionTable, picks: Array, data: Dataset | None
-) -> Table:
-    targets = zip(predictions.actual[picks], predictions.predicted[picks], strict=True)
-    cells = [[cell_text(actual), cell_text(predicted)] for actual, predicted in targets]
-    return row_table(caption, predictions.row[picks], ["actual", "predicted"], cells, data)
-
-
 def row_table(
     caption: str,
     rows: Array,
     headers: Sequence[str],
     cells: Sequence[Sequence[Cell]],
     data: Dataset | None,
+    result: Result,
 ) -> Table:
-    """Each row's number and `cells`, with its image or its first values when the data is there."""
+    """Each row's number and `cells`, with its image or the values that matter most to `result`."""
     lines: list[list[Cell]] = [[str(row), *own] for row, own in zip(rows, cells, strict=True)]
+    table = Table(caption, ["row", *headers], lines)
     if not data:
-        return Table(caption, ["row", *headers], lines)
-    images, names = Images.of(data), data.schema.columns
-    room = _MOST_COLUMNS - len(headers)
-    shown = () if images or room < min(len(names), _FEWEST_COLUMNS) else names[:room]
+        return table
+    if not (images := Images.of(data)):
+        return with_values(table, data, positions(data, rows), _telling_columns(result, data))
     for line, position in zip(lines, positions(data, rows), strict=True):
-        line += [cell_text(cell_value(data, position, column)) for column in range(len(shown))]
-        if images:
-            line[0] = Tile([images[position]], str(line[0]))
-    more = portion(len(shown), len(names), "columns") if shown else ""
-    return Table(caption + more, ["row", *headers, *shown], lines)
+        line[0] = Tile([images[position]], str(line[0]))
+    return table
+
+
+def _telling_columns(result: Result, data: Dataset) -> list[str]:
+    """The most important first, or else those that say most about the target on their own."""
+    ranked = [each["column"] for each in result.importance]
+    if not ranked:
+        with np.errstate(all="ignore"):
+            columns = describe_columns(data, GroupMoments(data))
+        ranked = [c["name"] for c in sorted(columns, key=lambda c: -(c["separation"] or 0))]
+    inputs = set(data.schema.columns).intersection(result.data["columns"])
+    return [name for name in ranked if name in inputs]

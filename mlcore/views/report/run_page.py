@@ -6,6 +6,7 @@ from dataclasses import replace
 from mlcore.components.discovery import Plugins
 from mlcore.pages.blocks import Beside, Notes, Page
 from mlcore.storage.result import Result
+from mlcore.views.report.curves import run_curves
 from mlcore.views.report.mistakes import mistake_blocks
 from mlcore.views.report.model_plots import fit_plots, threshold_plots
 from mlcore.views.report.plugin_sections import plugin_sections
@@ -21,6 +22,8 @@ def run_page(result: Result, plugins: Plugins, x_range: Sequence[float] | None =
     if not result.error:
         data = sources.data(result)
         page = page.extended("Scores", learning_curves([result]))
+        if curves := sources.collect("the curves", run_curves(result)):
+            page = page.extended("Classes", [Beside(curves)])
         if data:
             plots = sources.collect("the thresholds", threshold_plots(result, data, registry))
             plots += sources.collect("the fitted model", fit_plots(result, data, registry, x_range))

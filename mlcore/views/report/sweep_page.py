@@ -8,7 +8,9 @@ from mlcore.components.discovery import Plugins
 from mlcore.pages.blocks import Beside, Block, Notes, Page
 from mlcore.storage.sweeps import Sweep
 from mlcore.views.comparison import how_tested, ranking_table
+from mlcore.views.jobs import by_model
 from mlcore.views.phrases import assignments, counted, started
+from mlcore.views.report.curves import overlaid_curves
 from mlcore.views.report.hard_rows import hard_row_blocks
 from mlcore.views.report.reproducing import reproduction_blocks
 from mlcore.views.report.score_plots import learning_curves, parameter_plots
@@ -28,8 +30,13 @@ def sweep_page(sweep: Sweep, plugins: Plugins) -> Page:
         )
     comparisons: list[Comparison] = []
     with sources.optional("the ranking"):
-        comparisons = compare_groups(finished, always_test=True)
+        comparisons = compare_groups(finished)
     plots = [*parameter_plots(finished), *learning_curves(finished)]
+    for comparison in comparisons[:_MOST_RANKINGS]:
+        ranked = [standing.result for standing in comparison.standings]
+        families = [jobs[0] for jobs in by_model(ranked).values()]
+        curves = overlaid_curves(families if len(families) > 2 else ranked)
+        plots += sources.collect("the curves", curves)
     page = sweep_view(results, comparisons, _MOST_JOBS)
     sections = {
         **page.sections,
