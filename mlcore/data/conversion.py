@@ -17,7 +17,7 @@ def to_dataset(
     elif isinstance(data, dict) and {"data", "target"} <= data.keys():
         X, y, columns = data["data"], data["target"], data.get("feature_names")
     if hasattr(X, "columns"):
-        from mlcore.tables.assembly import frame_dataset
+        from mlcore.tables.frames import frame_dataset
 
         if y is not None and target is not None:
             raise InputError("Give the target as the pair's second item or as target=, not both.")

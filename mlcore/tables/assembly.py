@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,8 +11,6 @@ import pandas as pd
 from mlcore.dataset import (
     Array,
     Dataset,
-    LabelType,
-    Task,
     as_datetimes,
     default_columns,
     make_dataset,
@@ -23,7 +20,7 @@ from mlcore.tables.columns import is_id_name
 from mlcore.tables.dates import holds_dates, read_dates
 from mlcore.tables.decisions import describe, near_duplicate_spellings
 from mlcore.tables.files import read_table
-from mlcore.tables.inputs import COUNTER, Inputs, choose_inputs, is_decided
+from mlcore.tables.inputs import COUNTER, Inputs, choose_inputs
 from mlcore.tables.limits import check_cells
 from mlcore.tables.matching import (
     TableSchema,
@@ -33,13 +30,12 @@ from mlcore.tables.matching import (
     read_like,
     stack,
 )
-from mlcore.tables.options import ColumnOptions, FileOptions
-from mlcore.tables.rows import refuse_non_cases, without_rows
+from mlcore.tables.options import ColumnOptions, FileOptions, is_decided
+from mlcore.tables.rows import refuse_non_cases
 from mlcore.tables.source import Expected
 from mlcore.tables.table import (
     Table,
     find_column,
-    frame_table,
     is_numeric,
     without_blank_rows,
     without_unnamed_blanks,
@@ -76,8 +72,9 @@ def file_dataset(
         return {name for column in wanted if (name := find_column(names, column))}
 
     table = without_unnamed_blanks(without_blank_rows(read_table(path, file, Expected(spelled))))
-    table = _with_gap_words(table, file.missing)
-    inputs, schema = _type_columns(table, options)
+    table = with_gap_words(table, file.missing)
+    doubts_rows = is_decided(file.drop_rows)
+    inputs, schema = type_columns(table, options, doubts_rows)
     parts = [table]
     if test_path:
         # Row numbers belong to `path`, and so do names, unless they replace a header.
@@ -86,46 +83,12 @@ def file_dataset(
         )
         test = replace(without_blank_rows(read_like(test_path, like, schema)), dropped_rows=None)
         parts.append(match_columns(test, schema, [*schema.columns, schema.target]))
-        refuse_non_cases(parts[-1], schema.target)
-    return _assemble(parts, inputs, schema, options, file.names is None)
+        if doubts_rows:
+            refuse_non_cases(parts[-1], schema.target)
+    return assemble(parts, inputs, schema, options, file.names is None)
 
 
-def frame_dataset(
-    frame: Any,
-    target: Any = None,
-    task: Task | None = None,
-    missing: Sequence[str] | None = None,
-    day_first: bool | None = None,
-    drop_rows: Sequence[int] | None = None,
-    **overrides: Any,
-) -> Dataset:
-    """Decide a DataFrame's columns as for a file.
-
-    `target` is a name, a position or the values, and `overrides` are fields of `ColumnOptions`.
-    """
-    table = replace(frame_table(frame, "The DataFrame"), day_first=day_first)
-    values = target if np.ndim(target) > 0 else None
-    if values is not None:
-        table, target = _with_target(table, frame, target)
-    elif target is not None and target in frame.columns:
-        target = list(table.columns)[list(frame.columns).index(target)]
-    if drop_rows:
-        table = replace(without_rows(table, drop_rows), dropped_rows=drop_rows)
-    table, options = _with_gap_words(table, missing), ColumnOptions(target, task, **overrides)
-    inputs, schema = _type_columns(table, options)
-    data = _assemble([table], inputs, schema, options)
-    if values is None:
-        values = frame.iloc[:, list(table.columns).index(schema.target)]
-    return replace(data, schema=replace(data.schema, label_type=_label_type(values)))
-
-
-def _label_type(values: Any) -> LabelType:
-    kinds: dict[str, LabelType] = {"integer": "int", "floating": "float", "boolean": "bool"}
-    labels = pd.DataFrame(values).iloc[:, 0].dropna().drop_duplicates().tolist()
-    return kinds.get(pd.api.types.infer_dtype(labels), "text")
-
-
-def _with_gap_words(table: Table, words: Sequence[str] | None) -> Table:
+def with_gap_words(table: Table, words: Sequence[str] | None) -> Table:
     return table if words is None else replace(table, missing=[_by_name(table, w) for w in words])
 
 
@@ -135,28 +98,10 @@ def _by_name(table: Table, gap_word: str) -> str:
     return f"{table.find(column, 'missing')}:{word}" if colon else word
 
 
-def _with_target(table: Table, frame: pd.DataFrame, values: Any) -> tuple[Table, str]:
-    if np.shape(values) not in ((len(frame),), (len(frame), 1)):
-        raise InputError(
-            f"target has shape {np.shape(values)}; give one value for each of {len(frame)} rows."
-        )
-    column = pd.DataFrame(values).iloc[:, 0]
-    is_labelled = isinstance(values, pd.Series | pd.DataFrame)
-    is_reordered = not column.index.equals(frame.index) and column.index.isin(frame.index).all()
-    if is_labelled and is_reordered:
-        raise InputError(
-            "target has the DataFrame's index in another order. Give target.loc[data.index] to "
-            "pair rows by index, or target.to_numpy() to pair them by position."
-        )
-    name = column.name if isinstance(column.name, str) else "target"
-    if name in table.columns and not column.equals(frame.get(name)):
-        name = f"{name} (given)"
-    given = frame_table(column.to_frame(name), table.source)
-    (name,), columns = given.columns, {**table.columns, **given.columns}
-    return replace(table, columns=columns, nominal=table.nominal | given.nominal), name
-
-
-def _type_columns(table: Table, options: ColumnOptions) -> tuple[Inputs, TableSchema]:
+def type_columns(
+    table: Table, options: ColumnOptions, doubts_rows: bool
+) -> tuple[Inputs, TableSchema]:
+    """Choose the target and the inputs; with `doubts_rows`, ask about rows that seem no cases."""
     check_cells(table.source, len(table), len(table.columns))
     if options.target is None:
         dropped = {table.find(column, "drop") for column in options.drop or ()}
@@ -165,7 +110,8 @@ def _type_columns(table: Table, options: ColumnOptions) -> tuple[Inputs, TableSc
         target = default_target(candidates, bool(options.image_shape))
     else:
         target = table.find(options.target, "target")
-    refuse_non_cases(table, target)
+    if doubts_rows:
+        refuse_non_cases(table, target)
     inputs = choose_inputs(table, target, options)
     is_categorical = target in {table.find(n, "categorical") for n in options.categorical or ()}
     task = options.task or ("classification" if is_categorical else find_task(table, target))
@@ -199,7 +145,7 @@ def _image_shape(shape: Sequence[int] | None, inputs: Inputs) -> tuple[int, int]
     return shape[0], shape[1]
 
 
-def _assemble(
+def assemble(
     parts: Sequence[Table],
     inputs: Inputs,
     schema: TableSchema,

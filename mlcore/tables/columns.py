@@ -12,7 +12,14 @@ from mlcore.dataset import Array
 from mlcore.errors import InputError
 from mlcore.labels import as_number
 from mlcore.parameters.spelling import shell_argument
-from mlcore.tables.numbers import ANY_NUMBER, LIMIT, guess_decimal, parse_numbers
+from mlcore.tables.numbers import (
+    ACCOUNTANTS_MINUS,
+    ANY_NUMBER,
+    LIMIT,
+    guess_decimal,
+    parse_numbers,
+    with_leading_minus,
+)
 from mlcore.tables.table import Table, has_digits, is_numeric, matches
 
 _ID_NAME = re.compile(
@@ -52,6 +59,10 @@ def holds_numbers(table: Table, name: str) -> bool:
         return not numbers.empty
     if (len(numbers) > 10 and len(words) <= 3) or matches(words.index, LIMIT).all():
         return True
+    # A few such words without cents are codes or grades, such as 2-.
+    is_many = len(words) > 5 or words.index.str.contains("[.,]").any()
+    if is_many and matches(words.index, ACCOUNTANTS_MINUS).all():
+        return True
     is_measured = numbers.index.str.contains("[.,]").any()
     is_rare = words.sum() <= max(2, counts.sum() / 10)
     return bool(numbers.sum() > words.sum() and (is_rare or is_measured))
@@ -90,8 +101,8 @@ def _parsed(table: Table, name: str, gap_words: Sequence[str], otherwise: str) -
     if table.decimal != "," and (plain := _plain_numbers(cells, gap_words)) is not None:
         return plain
     positions, cells = pd.factorize(cells)
-    cells = pd.Series(cells)
-    is_gap = cells.isin(gap_words)
+    is_gap = pd.Series(cells.isin(gap_words))
+    cells = with_leading_minus(pd.Series(cells))
     decimal = table.decimal or guess_decimal(cells[:_DECIMAL_SAMPLE])
     values = parse_numbers(cells.mask(is_gap), decimal or ".")
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from mlcore.dataset import MILLISECONDS_A_DAY, Array
 from mlcore.parameters.spelling import shell_argument
-from mlcore.tables.table import TEXT, Table, has_digits, is_numeric
+from mlcore.tables.table import TEXT, Table, has_digits, is_numeric, matches
 
 _ISO = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d:?\d\d)?)?"
 _PARTS = (
@@ -23,14 +23,14 @@ _MONTH = (
     r"(?:uary|ruary|ch|il|ust|tember|ober|ember|e|y|t)?"
 )
 # Versions such as 1.2.10 and lists such as 8 10 12 would pass for dates with a short year.
-_NO_DATE = r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d|[\d ,]+"
+_NO_DATE = re.compile(r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d|[\d ,]+")
 _PLAIN_FORMATS = (
     *("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y"),
     *("%Y %m", "%m %Y", "%b %Y", "%Y %b", "%b %y"),
 )
 _DAY_FIRST, _MONTH_FIRST = ("%d %m %Y", "%d %m %y"), ("%m %d %Y", "%m %d %y")
 _GAPS = ("NaT", "0000-00-00", "0000-00-00 00:00:00")
-_DATE_NAME = re.compile(r"(?i).*(date|timestamp).*|time|day")
+_DATE_NAME = re.compile(r"(?i:(.*[\W_])?(date|datetime|timestamp)([\W_].*)?|time|day)|.*[a-z]Date")
 _EXCEL_1970 = 25_569
 _SAMPLE = 200
 _FEWEST_DATES = 0.8
@@ -50,9 +50,11 @@ def holds_dates(table: Table, name: str) -> bool:
     if name in table.nominal:
         return False
     if is_numeric(column):
-        # Only its name tells 20200131 or a Unix time from an amount.
-        is_likely = _DATE_NAME.fullmatch(name) and column.min() > 10**7
-        return bool(is_likely and _from_numbers(column.dropna()[:_SAMPLE]).notna().all())
+        # Only its name tells 20200131, Excel's 43861 or a Unix time from an amount.
+        if not _DATE_NAME.fullmatch(name):
+            return False
+        is_large = column.min() > (10_000 if "date" in name.lower() else 10**7)
+        return bool(is_large and _from_numbers(column.dropna()[:_SAMPLE]).notna().all())
     if not has_digits(column):
         return False
     cells = column[~column.isin(_gap_words(table, name))]
@@ -128,7 +130,7 @@ def _milliseconds(cells: pd.Series) -> pd.DataFrame:
 
 def _from_parts(cells: pd.Series) -> pd.DataFrame:
     parts = cells.str.replace("[\\s\u00a0\u202f]+", " ", regex=True).str.extract(_PARTS)
-    day = parts["day"].mask(parts["day"].str.fullmatch(_NO_DATE)).str.lower()
+    day = parts["day"].mask(matches(parts["day"], _NO_DATE)).str.lower()
     day = day.str.replace(_MONTH, r" \1 ", regex=True)
     day = day.str.replace(r"(\d)(?:st|nd|rd|th)\b(?: of)?", r"\1", regex=True)
     day = day.str.replace("[-/., ]+", " ", regex=True).str.strip()

@@ -1,7 +1,6 @@
 """Choose a table's input columns and their kinds, and say why the others are left out."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -21,7 +20,7 @@ from mlcore.tables.columns import (
     read_texts,
 )
 from mlcore.tables.dates import holds_dates, read_dates
-from mlcore.tables.options import ColumnOptions
+from mlcore.tables.options import ColumnOptions, is_decided
 from mlcore.tables.table import Table
 from mlcore.tables.units import first_word, read_amounts, unit_sign, unit_words
 
@@ -73,11 +72,6 @@ def choose_inputs(table: Table, target: str, options: ColumnOptions) -> Inputs:
     if not inputs.values:
         _use_counters(table, target, inputs)
     return inputs
-
-
-def is_decided(chosen: Sequence[str] | None) -> bool:
-    """A list of columns adds to those that the reader finds; an empty one stops it looking."""
-    return chosen is None or len(chosen) > 0
 
 
 def _add_column(

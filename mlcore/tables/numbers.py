@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1.5, 1,5, 1,234.5, 1 234,5, $3 and 40%."""
+"""Numbers as people write them: 1.5, 1,5, 1,234.5, 1 234,5, $3, 40% and (1.50)."""
 
 import re
 from collections.abc import Iterable
@@ -32,6 +32,8 @@ def _pattern(decimal: str) -> str:
 _WITH_DECIMAL = {decimal: re.compile(_pattern(decimal)) for decimal in ".,"}
 ANY_NUMBER = re.compile(f"{_pattern('.')}|{_pattern(',')}|[-+]?(?i:inf|infinity)")
 LIMIT = re.compile(f"[<>≤≥]=? ?(?:{ANY_NUMBER.pattern})")
+_AMOUNT = f"[{SIGNS}]? ?[0-9][0-9.,' ]*[{SIGNS}]?"
+ACCOUNTANTS_MINUS = re.compile(rf"\(({_AMOUNT})\)|({_AMOUNT})-")
 _MAYBE_THOUSANDS = r"-?[1-9][0-9]{0,2}\.[0-9]{3}"
 
 
@@ -43,6 +45,11 @@ def guess_decimal(cells: Iterable[str]) -> str | None:
         if "," in cell or "." in cell
     )
     return None if lead == 0 else "," if lead > 0 else "."
+
+
+def with_leading_minus(cells: pd.Series) -> pd.Series:
+    """Accountants write -12.50 as (12.50) or 12.50-."""
+    return cells.str.replace(f"^(?:{ACCOUNTANTS_MINUS.pattern})$", r"-\1\2", regex=True)
 
 
 def doubtful_point(cells: pd.Series, expects_commas: bool) -> str | None:

@@ -54,3 +54,8 @@ class ColumnOptions:
         Sequence[int] | None, Parameter("height and width, if the inputs are pixels", minimum=1)
     ] = None
     deduplicate: Annotated[bool, "keep only the first of identical rows"] = False
+
+
+def is_decided(chosen: Sequence[object] | None) -> bool:
+    """A list adds to what the reader finds for itself; an empty one stops it looking."""
+    return chosen is None or len(chosen) > 0

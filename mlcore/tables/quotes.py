@@ -20,7 +20,11 @@ def refuse_stray_quote(source: str, lines: Sequence[str], sep: str, quote: str, 
                 (number, [line for line in lines[start : reader.line_num] if line.strip()])
             )
         start = reader.line_num
-    if spans and all(line.count(sep) == width - 1 for _, span in spans for line in span):
+    if (
+        spans
+        and width > 1
+        and all(line.count(sep) == width - 1 for _, span in spans for line in span)
+    ):
         number, span = spans[0]
         name = "double" if quote == '"' else "single"
         raise InputError(

@@ -10,9 +10,10 @@ from mlcore.errors import InputError
 from mlcore.tables.table import Table, is_numeric
 
 _SUMMARY = re.compile(
-    r"(?i)((grand |sub)?totals?|sum|average|avg|mean|median|sd|st(d|andard)?\.? ?dev(iation)?)[.:]?"
+    r"(?i)((grand |sub)?totals?|sum|average|avg|mean|median|st(d|andard)?\.? ?dev(iation)?)[.:]?"
 )
-_LESSER_SUMMARY = re.compile(r"(?i)(min(imum)?|max(imum)?|count|n|se|sem|std|var(iance)?)[.:]?")
+_LESSER_SUMMARY = re.compile(r"(?i)(min(imum)?|max(imum)?|count|n|sd|se|sem|std|var(iance)?)[.:]?")
+_OTHERWISE = " To use every row as it is, give 'drop_rows=[]'."
 _LAST_ROWS = 10
 _FEWEST_TO_SUM = 5
 
@@ -35,8 +36,8 @@ def refuse_unknown_rows(source: str, numbers: Sequence[int], known: range) -> No
 
 def refuse_non_cases(table: Table, target: str) -> None:
     """Such rows would be learned in silence, as a class of their own or as one huge case."""
-    if len(repeats := _repeated_headers(table)):
-        raise table.rows_error(repeats, target, "repeats the header.")
+    if repeats := _repeated_headers(table):
+        raise table.rows_error(repeats, target, "repeats the header.", _OTHERWISE)
     gap_words = table.gap_words(target, among_numbers=True)
     last = range(max(0, len(table) - _LAST_ROWS), len(table))
     # A row without a target is left out anyway.
@@ -50,9 +51,13 @@ def refuse_non_cases(table: Table, target: str) -> None:
         summaries.append(row)
         first = name if _SUMMARY.fullmatch(cell) else first
     if first:
-        raise table.rows_error(summaries[::-1], first, "marks a summary of the other rows.")
+        raise table.rows_error(
+            summaries[::-1], first, "marks a summary of the other rows.", _OTHERWISE
+        )
     if len(table) - 1 in labelled and (name := _summed_column(table)):
-        raise table.rows_error([len(table) - 1], name, "is the sum of the rows above it.")
+        raise table.rows_error(
+            [len(table) - 1], name, "is the sum of the rows above it.", _OTHERWISE
+        )
 
 
 def _repeated_headers(table: Table) -> Sequence[int]:

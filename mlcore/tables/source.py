@@ -99,11 +99,12 @@ class TextFile:
         file = cls(
             path.name, encoding, path if is_plain else data, _count_line_ends(data), b" " in data
         )
-        has_nul = b"\0" in data
-        if has_nul and not encoding.lower().replace("-", "").startswith(("utf16", "utf32")):
-            raise InputError(f"{path.name} is not text. The formats that are read are {FORMATS}.")
-        if has_nul and any("\0" in line for line in file.lines()):
-            raise InputError(f"{path.name} holds NUL characters, so it is no {encoding} text.")
+        is_wide = encoding.lower().replace("-", "").startswith(("utf16", "utf32"))
+        if b"\0" in data and (not is_wide or any("\0" in line for line in file.lines())):
+            raise InputError(
+                f"{path.name} holds NUL characters, so it is not text. The formats that are read "
+                f"are {FORMATS}."
+            )
         return file
 
     def open(self) -> TextIO:

@@ -33,7 +33,7 @@ def unit_words(table: Table, name: str) -> list[str]:
     parts = cells.str.extract(_WITH_WORD)
     units = parts["unit"].dropna().unique().tolist()
     is_amount = matches(parts["number"], ANY_NUMBER)
-    is_name = (parts["space"] == "") & parts["unit"].str.fullmatch(_NO_UNIT.pattern)
+    is_name = (parts["space"] == "") & matches(parts["unit"], _NO_UNIT)
     # Zero needs no unit, and some exports write one after a gap: null bhp.
     is_other = (cells == "0") | _without_word(cells, units[0]).isin(gap_words)
     return units if is_amount.sum() > 1 and (is_amount & ~is_name | is_other).all() else []

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import mlcore
-from mlcore.tables.assembly import frame_dataset
+from mlcore.tables.frames import frame_dataset
 
 HEADER = ["mass", "depth", "hue", "kind"]
 CASES = [
@@ -167,6 +167,18 @@ def test_limits_are_asked_about_and_a_spreadsheets_errors_are_gaps(read):
     with pytest.raises(mlcore.InputError, match=r"'>= 90' is a limit.*categorical=rate"):
         read("rate,y\n" + ">= 90,a\n>= 90,b\n<15,a\n60,b\n" * 5)
     assert np.isnan(read("n,y\n1,a\n#VALUE!,b\n#REF!,a\n").X[:, 0]).tolist() == [0, 1, 1]
+
+
+def test_accountants_negative_numbers_are_numbers(read):
+    data = read('n,mark,y\n"(1,200.50)",2-,a\n3.25-,2,b\n7,1-,a\n' + "1.5,3-,b\n" * 2)
+    assert data.X[:3, 0].tolist() == [-1200.5, -3.25, 7]
+    assert data.schema.kind("mark") == "category"
+
+
+def test_a_row_that_only_looks_like_a_summary_can_stay(read):
+    with pytest.raises(mlcore.InputError, match=r"'drop_rows=\[\]'"):
+        read("brand,n,y\nShell,1,a\nShell,5,b\nTotal,2,a\n")
+    assert len(read(None, drop_rows=[])) == 3
 
 
 def test_a_word_that_ends_in_id_is_no_identifier(read):

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import mlcore
-from mlcore.tables.assembly import frame_dataset
+from mlcore.tables.frames import frame_dataset
 
 ROWS = 40
 

@@ -9,7 +9,7 @@ import pytest
 
 import mlcore
 from mlcore.tables import files, limits, workbooks
-from mlcore.tables.assembly import frame_dataset
+from mlcore.tables.frames import frame_dataset
 
 FRAME = pd.DataFrame(
     {

@@ -1,5 +1,6 @@
 """Dates, free text and numbers with a unit."""
 
+import io
 from pathlib import Path
 
 import numpy as np
@@ -7,8 +8,8 @@ import pandas as pd
 import pytest
 
 import mlcore
-from mlcore.tables.assembly import frame_dataset
 from mlcore.tables.decisions import without_advice
+from mlcore.tables.frames import frame_dataset
 from mlcore.tables.options import FileOptions
 from mlcore.tables.unlabelled import read_new_rows
 
@@ -73,6 +74,7 @@ def test_an_instant_is_the_same_in_every_format_and_time_zone(read, name):
 @pytest.mark.parametrize("number", [43_893, 20_200_303, 1_583_193_600, 1_583_193_600_000])
 def test_numbers_can_be_declared_dates(read, number):
     assert read(csv(at=[number]), dates=["at"]).X[0, 1] == days([pd.Timestamp("2020-03-03")])[0]
+    assert read(csv(start_date=[number], updates=[number])).schema.dates == ("start_date",)
 
 
 def test_an_order_that_the_cells_leave_open_is_asked_for_and_then_remembered(read):
@@ -151,6 +153,18 @@ def test_numbers_with_one_unit_are_numbers_in_training_and_after(read):
 def test_another_unit_than_in_training_is_refused(read, trained, given, message):
     with pytest.raises(mlcore.InputError, match=message):
         new(read(csv(cost=[trained])), {"size": 1, "cost": given})
+
+
+def test_every_kind_is_predicted_alike_from_another_spelling(cli):
+    y = days(DAYS) + np.arange(ROWS) * 300 + [900 * review.count("late") for review in REVIEWS]
+    table = frame(on=DAYS, review=REVIEWS, engine=[f"{n * n} CC" for n in range(ROWS)], y=y)
+    result = mlcore.run("tracking=none", "save=true", "evaluator=resub", data=table)
+    expected = result.predictions.predicted[::-1]
+    other = table[::-1].assign(on=DAYS.dt.strftime("%d %b %Y"), engine=table.engine.str[:-3])
+    other.to_csv("new.csv", index=False)
+    printed = pd.read_csv(io.StringIO(cli("predict", result.id, "new.csv").stdout))
+    assert printed.predicted.to_numpy() == pytest.approx(expected)
+    assert len(mlcore.predict(result, other[:1].assign(on=np.nan, review=None, engine=None))) == 1
 
 
 def test_inputs_leaves_out_every_other_column(read):

@@ -1,0 +1,71 @@
+"""A DataFrame as a `Dataset`, with the decisions that a file would get."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mlcore.dataset import Dataset, LabelType, Task
+from mlcore.errors import InputError
+from mlcore.tables.assembly import assemble, type_columns, with_gap_words
+from mlcore.tables.options import ColumnOptions, is_decided
+from mlcore.tables.rows import without_rows
+from mlcore.tables.table import Table, frame_table
+
+
+def frame_dataset(
+    frame: Any,
+    target: Any = None,
+    task: Task | None = None,
+    missing: Sequence[str] | None = None,
+    day_first: bool | None = None,
+    drop_rows: Sequence[int] | None = None,
+    **overrides: Any,
+) -> Dataset:
+    """Decide a DataFrame's columns as for a file.
+
+    `target` is a name, a position or the values, and `overrides` are fields of `ColumnOptions`.
+    """
+    table = replace(frame_table(frame, "The DataFrame"), day_first=day_first)
+    values = target if np.ndim(target) > 0 else None
+    if values is not None:
+        table, target = _with_target(table, frame, target)
+    elif target is not None and target in frame.columns:
+        target = list(table.columns)[list(frame.columns).index(target)]
+    if drop_rows:
+        table = replace(without_rows(table, drop_rows), dropped_rows=drop_rows)
+    table, options = with_gap_words(table, missing), ColumnOptions(target, task, **overrides)
+    inputs, schema = type_columns(table, options, is_decided(drop_rows))
+    data = assemble([table], inputs, schema, options)
+    if values is None:
+        values = frame.iloc[:, list(table.columns).index(schema.target)]
+    return replace(data, schema=replace(data.schema, label_type=_label_type(values)))
+
+
+def _label_type(values: Any) -> LabelType:
+    kinds: dict[str, LabelType] = {"integer": "int", "floating": "float", "boolean": "bool"}
+    labels = pd.DataFrame(values).iloc[:, 0].dropna().drop_duplicates().tolist()
+    return kinds.get(pd.api.types.infer_dtype(labels), "text")
+
+
+def _with_target(table: Table, frame: pd.DataFrame, values: Any) -> tuple[Table, str]:
+    if np.shape(values) not in ((len(frame),), (len(frame), 1)):
+        raise InputError(
+            f"target has shape {np.shape(values)}; give one value for each of {len(frame)} rows."
+        )
+    column = pd.DataFrame(values).iloc[:, 0]
+    is_labelled = isinstance(values, pd.Series | pd.DataFrame)
+    is_reordered = not column.index.equals(frame.index) and column.index.isin(frame.index).all()
+    if is_labelled and is_reordered:
+        raise InputError(
+            "target has the DataFrame's index in another order. Give target.loc[data.index] to "
+            "pair rows by index, or target.to_numpy() to pair them by position."
+        )
+    name = column.name if isinstance(column.name, str) else "target"
+    if name in table.columns and not column.equals(frame.get(name)):
+        name = f"{name} (given)"
+    given = frame_table(column.to_frame(name), table.source)
+    (name,), columns = given.columns, {**table.columns, **given.columns}
+    return replace(table, columns=columns, nominal=table.nominal | given.nominal), name
