@@ -195,8 +195,8 @@ def assemble(
         unused={name: _unused(parts, name, options)[rows] for name in unused},
         ids=[name for name in unused if is_id_name(name) or inputs.left_out[name] == COUNTER],
     )
-    fields = vars(data.schema) | {"label_type": label_type(data.schema.classes)}
-    schema = replace(schema, **fields)
+    schema = replace(schema, **vars(data.schema))
+    schema = replace(schema, label_type=label_type(schema.classes))
     data = replace(data, schema=schema)
     is_pixels = schema.image_shape or (X.dtype == np.uint8 and not categories and not unused)
     if is_pixels and may_rename and not schema.has_header:

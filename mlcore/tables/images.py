@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -96,7 +97,7 @@ def image_rows(
     white = 255.0
     if schema.image_scale != 256:
         white = schema.image_scale or (white if ranges is None else float(ranges.max()))
-        X = X * white / 255
+        X = X / 255 * white
     if ranges is None:
         return X, []
     # People draw in black on white, while MNIST and its like are white on black.
@@ -105,7 +106,7 @@ def image_rows(
     is_negative = misfits[0] > np.maximum(_FEWEST_MISFITS, 3 * misfits[1])
     if not is_negative.any():
         return X, []
-    names = listing((files[row].name for row in np.flatnonzero(is_negative)), 5)
+    names = listing((file.name for file in compress(files, is_negative)), 5)
     note = f"Black and white were swapped, to match the training images, in: {names}."
     return np.where(is_negative[:, None], negative, X), [note]
 
