@@ -59,8 +59,9 @@ def holds_dates(table: Table, name: str) -> bool:
         return False
     cells = column[~column.isin(_gap_words(table, name))]
     cells = cells[:: len(cells) // _SAMPLE + 1]
-    could_be = cells.str.contains(r"[-/. A-Za-z]\d\d|\d{4}[-/. ]") & ~_is_number(cells)
-    cells, fewest = cells[could_be & (cells.str.len() < _LONGEST)], _FEWEST_DATES * len(cells)
+    fewest = _FEWEST_DATES * len(cells)
+    cells = cells[cells.str.contains(r"[-/. A-Za-z]\d\d|\d{4}[-/. ]")]
+    cells = cells[~_is_number(cells) & ~matches(cells, _NO_DATE)]
     if not len(cells) >= fewest > 0:
         return False
     return bool(_milliseconds(cells).notna().any(axis=1).sum() >= fewest)
@@ -130,7 +131,7 @@ def _milliseconds(cells: pd.Series) -> pd.DataFrame:
 
 def _from_parts(cells: pd.Series) -> pd.DataFrame:
     parts = cells.str.replace("[\\s\u00a0\u202f]+", " ", regex=True).str.extract(_PARTS)
-    day = parts["day"].mask(matches(parts["day"], _NO_DATE)).str.lower()
+    day = parts["day"].str.lower()
     day = day.str.replace(_MONTH, r" \1 ", regex=True)
     day = day.str.replace(r"(\d)(?:st|nd|rd|th)\b(?: of)?", r"\1", regex=True)
     day = day.str.replace("[-/., ]+", " ", regex=True).str.strip()

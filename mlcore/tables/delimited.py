@@ -79,8 +79,9 @@ def read_delimited(file: TextFile, options: FileOptions, expected: Expected) -> 
     csv.field_size_limit(max(csv.field_size_limit(), MOST_BYTES))
     dialect = _find_dialect(file, options)
     if options.drop_rows:
-        *_, last = replace(dialect, dropped=()).records(file, 0)
-        refuse_unknown_rows(file.name, options.drop_rows, range(1, last.number + 1))
+        every = replace(dialect, dropped=()).records(file, 0)
+        last_row = max((record.number for record in every), default=1)
+        refuse_unknown_rows(file.name, options.drop_rows, range(1, last_row + 1))
     head = _head(file, dialect.records(file, options.skip or 0))
     if not head:
         raise InputError(f"{file.name} holds no rows of data.")

@@ -7,14 +7,16 @@ import numpy as np
 import pandas as pd
 
 from mlcore.errors import InputError
+from mlcore.tables.numbers import ANY_NUMBER
 from mlcore.tables.table import Table, is_numeric
 
 _SUMMARY = re.compile(
-    r"(?i)((grand |sub)?totals?|sum|average|avg|mean|median|st(d|andard)?\.? ?dev(iation)?)[.:]?"
+    r"(?i)(grand |sub|overall )?"
+    r"(totals?|sum|average|avg|mean|median|st(d|andard)?\.? ?dev(iation)?)"
+    r"( values?| ?[(±].*)?[.:]?"
 )
-_LESSER_SUMMARY = re.compile(r"(?i)(min(imum)?|max(imum)?|count|n|sd|se|sem|std|var(iance)?)[.:]?")
 _OTHERWISE = " To use every row as it is, give 'drop_rows=[]'."
-_LAST_ROWS = 10
+_LAST_ROWS = 8
 _FEWEST_TO_SUM = 5
 
 
@@ -42,18 +44,18 @@ def refuse_non_cases(table: Table, target: str) -> None:
     last = range(max(0, len(table) - _LAST_ROWS), len(table))
     # A row without a target is left out anyway.
     labelled = [row for row in last if str(table.columns[target].iloc[row]) not in gap_words]
-    summaries, first = [], None
+    # A summary ends the table, and each of its rows starts with a word of its own.
+    summary = None
     for row in reversed(labelled):
         name, cell = _first_cell(table, row)
-        is_summary = _SUMMARY.fullmatch(cell) or _LESSER_SUMMARY.fullmatch(cell)
-        if not is_summary or name == target or (table.columns[name] == cell).sum() > 1:
+        is_word = name not in ("", target) and not ANY_NUMBER.fullmatch(cell)
+        if not is_word or (table.columns[name] == cell).sum() > 1:
             break
-        summaries.append(row)
-        first = name if _SUMMARY.fullmatch(cell) else first
-    if first:
-        raise table.rows_error(
-            summaries[::-1], first, "marks a summary of the other rows.", _OTHERWISE
-        )
+        if _SUMMARY.fullmatch(cell):
+            summary = name, labelled[labelled.index(row) :]
+    if summary:
+        name, rows = summary
+        raise table.rows_error(rows, name, "marks a summary of the other rows.", _OTHERWISE)
     if len(table) - 1 in labelled and (name := _summed_column(table)):
         raise table.rows_error(
             [len(table) - 1], name, "is the sum of the rows above it.", _OTHERWISE

@@ -14,9 +14,11 @@ from mlcore.tables.table import Table, has_digits, is_numeric, matches
 FRACTION = "% as a fraction"
 """The unit of a workbook's cells that show 29% and hold 0.29."""
 _WORD = r"(?:[^\W\d_]|°)[\w°/.]{0,11}"
-_WITH_WORD = re.compile(rf"^(?P<number>[-+]?\.?\d[\d.,']*)(?P<space>\s?)(?P<unit>{_WORD})$")
+_NUMBER = r"[-+]?(?:\.?\d[\d.,']*|\d{1,3}(?:\s\d{3})+(?:[.,]\d+)?)"
+_WITH_WORD = re.compile(rf"^(?P<number>{_NUMBER})(?P<space>\s?)(?P<unit>{_WORD})$")
 # Without a space, 4th, 2B and 1990s are names.
 _NO_UNIT = re.compile(r"st|nd|rd|th|s|[A-Z]|[a-f]|.*\d.*")
+_SHORTEST_WORD = 3
 _SAMPLE = 50
 
 
@@ -31,7 +33,7 @@ def unit_words(table: Table, name: str) -> list[str]:
         return []
     cells = cells.drop_duplicates()
     parts = cells.str.extract(_WITH_WORD)
-    units = parts["unit"].dropna().unique().tolist()
+    units = list({_singular(unit): unit for unit in parts["unit"].dropna()}.values())
     is_amount = matches(parts["number"], ANY_NUMBER)
     is_name = (parts["space"] == "") & matches(parts["unit"], _NO_UNIT)
     # Zero needs no unit, and some exports write one after a gap: null bhp.
@@ -75,4 +77,12 @@ def read_amounts(table: Table, name: str, unit: str | None, otherwise: str = "")
 
 
 def _without_word(cells: pd.Series, unit: str) -> pd.Series:
-    return cells.str.removesuffix(unit).str.strip()
+    singular = _singular(unit)
+    if len(singular) >= _SHORTEST_WORD:
+        cells = cells.str.removesuffix(f"{singular}s")
+    return cells.str.removesuffix(singular).str.strip()
+
+
+def _singular(unit: str) -> str:
+    """Days and day are one unit, but ms and m are two."""
+    return unit.removesuffix("s") if len(unit) > _SHORTEST_WORD else unit

@@ -56,7 +56,7 @@ def as_advised(read, name, **options):
         [HEADER, ["c", "c", "d", "d"], ["", "", "", "class"], *CASES],
         [HEADER, *CASES[:5], HEADER, *CASES[5:9], HEADER, *CASES[9:]],
         [["Survey"], [], HEADER, *CASES, [], ["Source: ours"], ["Wet season only"]],
-        [HEADER, *CASES, ["Median", 6, "", "a"], ["Max", 12, "", "b"]],
+        [HEADER, *CASES, ["Mean value", 6, "", "a"], ["CV", 12, "", "b"]],
         [HEADER, *CASES, [FRAME.mass.sum(), FRAME.depth.sum(), "", "all"]],
     ],
     ids=["units", "orange", "joined", "notes", "summaries", "sums"],
@@ -99,6 +99,11 @@ def test_a_quote_that_swallows_rows_is_asked_about(read, closed, copies):
     with pytest.raises(mlcore.InputError, match=f"row {18 * copies + 2}: a quote.*quote=none"):
         read(text(rows))
     assert len(read(None, quote="none")) == len(rows) - 1
+
+
+def test_sentences_do_not_make_spaces_the_separator(read):
+    rows = [["ab"[n % 2], f"see you at {n} then" + ", or not" * (n % 3)] for n in range(18)]
+    assert read(text(rows, "\t"), target=0).schema.texts == ("x1",)
 
 
 def test_a_cell_may_span_lines_and_be_long(read):

@@ -144,6 +144,7 @@ def test_numbers_with_one_unit_are_numbers_in_training_and_after(read):
     with pytest.raises(mlcore.InputError, match=r"'1\.2 L' is not a number"):
         new(data, {"size": 1, "engine": "1.2 L"})
     assert read(csv(y=[f"{n}.5 lakh" for n in range(ROWS)])).y[:2].tolist() == [0.5, 1.5]
+    assert read(csv(stay=["1 day", "1 200 days"])).X[:2, 1].tolist() == [1, 1200]
     assert "mixes the units kg, lb" in read(csv(mass=["1 kg", "2 lb"])).notes[0]
 
 
