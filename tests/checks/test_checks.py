@@ -3,10 +3,13 @@ import pandas as pd
 import pytest
 
 import mlcore
+from support import run
 
 
 def notes(*overrides, data=None):
-    return " ".join(mlcore.run(*overrides, "tracking=none", data=data).notes)
+    """Other than on tied votes, which any large kNN run has."""
+    found = run(*overrides, data=data).notes
+    return " ".join(note for note in found if "vote was tied" not in note)
 
 
 @pytest.fixture
@@ -71,7 +74,7 @@ def test_a_column_that_restates_a_number_is_named(frame):
 
 
 def test_a_strong_but_honest_predictor_of_a_number_is_not_named(frame):
-    frame["y"] = frame.b + frame.c / 15
+    frame["y"] = frame.b + frame.pop("c") / 15
     assert notes("model=ols", data=frame) == ""
 
 
@@ -120,3 +123,27 @@ def test_a_sample_number_is_named_only_in_a_file_sorted_by_class(frame):
 
     assert "Column sample gives away" in notes(data=numbered(frame.sort_values("y")))
     assert notes(data=numbered(frame)) == ""
+
+
+@pytest.mark.parametrize(
+    ("table", "columns"),
+    [
+        ("bike_sharing", "casual, registered together"),
+        ("mice_protein", "Genotype, Treatment, Behavior together"),
+    ],
+)
+def test_columns_that_give_the_target_away_together_are_named(table, columns, shared_data):
+    path = shared_data / "studies" / f"{table}.csv"
+    assert any(columns in note for note in run("model=baseline", dataset="table", path=path).notes)
+
+
+def test_a_target_that_is_a_product_of_two_columns_is_named():
+    X = np.random.default_rng(0).uniform(1, 9, (200, 4))
+    notes = run("model=baseline", data=(X, X[:, 1] * X[:, 3])).notes
+    assert any("1 (x1), 3 (x3) together give" in note for note in notes)
+
+
+@pytest.mark.parametrize("table", ["concrete", "insurance", "credit_data", "default"])
+def test_ordinary_tables_give_nothing_away(table, shared_data):
+    path = shared_data / "studies" / f"{table}.csv"
+    assert not any("away" in n for n in run("model=baseline", dataset="table", path=path).notes)

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from mlcore import Array, Dataset, Evaluation, listing, spell
+from mlcore import Array, Dataset, Evaluation, listing, shell_argument
 
 # Measured data has the odd repeat: Iris has one, and four in its UCI variant.
 _FEWEST_COPIES = 5
@@ -15,6 +15,7 @@ _SAMPLE_ROWS = 2000
 
 
 def duplicated_rows(data: Dataset, evaluation: Evaluation) -> Iterator[str]:
+    """Test rows that are copies of training rows."""
     if evaluation.on_training_rows:
         return
     _, kind, counts = np.unique(_row_hashes(data), return_inverse=True, return_counts=True)
@@ -58,6 +59,7 @@ def _share_repeated_by_chance(X: Array) -> float:
 
 
 def untrained_classes(data: Dataset, evaluation: Evaluation) -> Iterator[str]:
+    """A test class that no training row has."""
     classes = np.array(data.schema.classes, dtype=object)
     if not len(classes):
         return
@@ -78,10 +80,10 @@ def untrained_classes(data: Dataset, evaluation: Evaluation) -> Iterator[str]:
     others = classes[~untrained].tolist()
     fixes = []
     if (sizes[untrained] > 1).all():
-        fixes.append("evaluator=kfold without groups trains on every class")
+        fixes.append("evaluator=kfold groups=none trains on every class")
     if len(others) > 1:
-        kept = spell(others) if len(others) <= 10 else "[...]"
-        fixes.append(f"classes={kept} keeps only the others")
+        kept = shell_argument("classes", others) if len(others) <= 10 else "'classes=[...]'"
+        fixes.append(f"{kept} keeps only the others")
     yield (
         f"A test class was never trained on, so it cannot be predicted: "
         f"{listing(classes[untrained], 5)}. To fix it, "
