@@ -49,7 +49,7 @@ from .scoring.prediction import Prediction as Prediction
 from .splits import Evaluation as Evaluation
 from .splits import Split as Split
 from .storage.result import Result as Result
-from .system.terminal import progress as progress
+from .system.progress import progress as progress
 from .tables.assembly import file_dataset as file_dataset
 from .tables.images import image_dataset as image_dataset
 from .tables.options import ColumnOptions as ColumnOptions

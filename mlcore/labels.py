@@ -35,7 +35,11 @@ def sort_labels(labels: Iterable[str]) -> tuple[str, ...]:
 def encode_labels(values: NDArray[Any]) -> tuple[NDArray[np.intp], tuple[str, ...]]:
     """Return each value's position among the sorted labels, and those labels."""
     if values.dtype == object:
-        texts, inverse = [label_text(value) for value in values], np.arange(len(values))
+        seen: dict[object, int] = {}
+        # With its type, since True and 1 are equal keys but different labels.
+        keys = zip(map(type, values), values, strict=True)
+        inverse = np.array([seen.setdefault(key, len(seen)) for key in keys], np.intp)
+        texts = [label_text(value) for value in values[np.unique(inverse, return_index=True)[1]]]
     else:
         distinct, inverse = np.unique(values, return_inverse=True)
         texts = [label_text(value) for value in distinct]

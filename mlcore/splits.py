@@ -70,7 +70,8 @@ class Evaluation:
     inner: Mapping[str, Any] | None = None
     """The evaluator, as its `name` and parameters, that splits training rows in the same way.
 
-    Tuning, thresholds and calibration use it, unless `tune.evaluator` names another.
+    Tuning, thresholds and calibration use it, unless `tune.evaluator` names another. Without
+    one, they use this evaluator itself.
     """
 
     def __post_init__(self) -> None:

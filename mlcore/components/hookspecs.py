@@ -59,7 +59,7 @@ def register_checks(register: Register) -> None:
 
     A check names the arguments that it needs, of `data` (the selected `Dataset`), `evaluation`,
     `context`, `model_input` (a function that gives the first split's training rows as the model
-    gets them) and `result`.
+    gets them) and `result`; with `result`, also `metric`, the `Metric` that ranks it.
     """
 
 

@@ -1,13 +1,14 @@
 """The components that the loaded plugins announced, by kind and name."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mlcore.components.declaration import REQUIRED, Component
 from mlcore.errors import InputError, suggest
 from mlcore.parameters.parameter import Kind
+from mlcore.parameters.spelling import shell_argument
 
 
 @dataclass
@@ -39,15 +40,6 @@ class Registry:
     def as_announced(self, kind: str) -> list[Component]:
         return [found for found in self._components.values() if found.kind == kind]
 
-    def named_in(self, kind: str, section: Mapping[str, Any]) -> Iterator[Component]:
-        """The component that a valid section names, and any that its parameters name."""
-        component = self.get(kind, section["name"])
-        yield component
-        for name, setting in component.settings.items():
-            if (inner := setting.details.names_component) and (value := section[name]):
-                for item in value if isinstance(value, list) else [value]:
-                    yield from self.named_in(inner, item)
-
     def without(self, kind: str) -> "Registry":
         kept = {key: found for key, found in self._components.items() if key[0] != kind}
         return replace(self, _components=kept)
@@ -59,10 +51,15 @@ class Registry:
 
     def unknown(self, kind: str, name: str, options: list[str]) -> InputError:
         """The error for a missing option, which may belong to a plugin that failed to load."""
-        if kind == "dataset" and os.path.isfile(name):  # noqa: PTH113 - never raises
+        if kind == "dataset" and os.path.exists(name):
+            is_file = os.path.isfile(name)  # noqa: PTH113 - never raises
             for reader in self.components(kind):
-                if "path" in reader.settings and reader.settings["path"].default is REQUIRED:
-                    return InputError(f"{name} is a file: write dataset={reader.name} path={name}")
+                path = reader.settings.get("path")
+                if path and path.default is REQUIRED and ("sep" in reader.settings) == is_file:
+                    return InputError(
+                        f"{name} is a {'file' if is_file else 'folder'}: write "
+                        f"dataset={reader.name} {shell_argument('path', name)}"
+                    )
         skipped = "".join(f" Plugin {n} failed to load: {why}" for n, why in self.broken.items())
         return InputError(
             f"{kind}={name}: there is no such option. {suggest(name, options)}{skipped}"

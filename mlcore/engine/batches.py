@@ -1,18 +1,21 @@
 """Run a batch of jobs that share one pass of the model. A failure stays with its own job."""
 
+import json
 import time
 from collections.abc import Sequence
 from dataclasses import replace
 
 from mlcore.dataset import Dataset
+from mlcore.engine.choosing import Chooser
 from mlcore.engine.fold_cache import FoldCache
 from mlcore.engine.folds import Folds
+from mlcore.engine.importance import check_importance, measure_importance
+from mlcore.engine.nested import predict_nested
 from mlcore.engine.outcome import Outcome, failure, now
+from mlcore.engine.output_rule import apply_rule, check_rule
 from mlcore.engine.outputs import ModelOutput
-from mlcore.engine.pipeline import fit_pipeline
 from mlcore.engine.predicting import predict_splits
 from mlcore.engine.scoring import describe_data, record_scores
-from mlcore.engine.tuning import choose, predict_tuned
 from mlcore.engine.warning_notes import warnings_into
 from mlcore.errors import InputError
 from mlcore.storage.result import Result
@@ -43,46 +46,59 @@ def run_batch(jobs: Sequence[Result], cache: FoldCache) -> list[Outcome]:
 
 def _run_together(jobs: Sequence[Result], cache: FoldCache) -> list[Outcome]:
     refuse_too_many_classes(cache.data)
-    config = jobs[0].config
-    folds = cache.folds(config)
-    if config["tune"]:
-        predictions = [predict_tuned(config, folds.splitting, cache.registry)] * len(jobs)
+    for job in jobs:
+        check_rule(job.config, cache.data)
+    folds = cache.folds(jobs[0].config)
+    choosers = [Chooser(job.config, folds.splitting, cache.registry) for job in jobs]
+    for chooser in choosers:
+        if chooser.config["importance"]:
+            check_importance(chooser)
+    if choosers[0].is_nested:
+        outputs = list(map(predict_nested, choosers))
     else:
-        predictions = predict_splits(folds, [job.config["model"] for job in jobs])
-    return [_finish(job, p, folds, cache) for job, p in zip(jobs, predictions, strict=True)]
+        # Jobs that differ only in what happens to the output, such as a threshold, share a fit.
+        models = {json.dumps(job.config["model"]): job.config["model"] for job in jobs}
+        by_model = dict(zip(models, predict_splits(folds, list(models.values())), strict=True))
+        outputs = [by_model[json.dumps(job.config["model"])] for job in jobs]
+    return [_finish(*each, folds, cache) for each in zip(jobs, outputs, choosers, strict=True)]
 
 
-def _finish(job: Result, predicted: ModelOutput, folds: Folds, cache: FoldCache) -> Outcome:
+def _finish(
+    job: Result, output: ModelOutput, chooser: Chooser, folds: Folds, cache: FoldCache
+) -> Outcome:
     splitting, plan = folds.splitting, folds.plan
     asked = job.config["features"]["name"]
     result = replace(
         job,
         config={**job.config, "features": plan.features},
-        features={"chosen_by": None if asked == plan.features["name"] else asked},
+        features={
+            "chosen_by": None if asked == plan.features["name"] else asked,
+            "scaled": plan.scaled,
+            "learned": output.features_learned,
+        },
         data=describe_data(cache.data),
         notes=[],
     )
-    record_scores(result, folds, predicted)
+    if tune := job.config["tune"]:
+        result.config["tune"] = {**tune, "evaluator": chooser.inner}
+    ruled = [
+        apply_rule(chooser.for_split(index).rule, part, splitting.data.schema)
+        for index, part in enumerate(output.by_split)
+    ]
+    record_scores(result, folds, replace(output, by_split=ruled))
     result.notes = [
         *job.notes,
         *cache.data.notes,
         *splitting.notes,
         *plan.context.notes,
-        *predicted.notes,
+        *output.notes,
         *result.notes,
-        *folds.check(result),
+        *folds.check(result, chooser.metric),
     ]
-    if not job.config["save"]:
-        return Outcome(result)
-    data, config = splitting.data, result.config
-    if config["tune"]:
-        _, config = choose(config, data, cache.registry)
-    # A table that is complete today may have gaps when the saved model meets new rows.
     with warnings_into(result.notes):
-        pipeline = fit_pipeline(
-            config, data, cache.registry, expect_gaps=not data.schema.image_shape
-        )
-    return Outcome(result, pipeline)
+        if job.config["importance"]:
+            result.importance = measure_importance(chooser, result.notes)
+        return Outcome(result, chooser.pipeline() if job.config["save"] else None)
 
 
 def refuse_too_many_classes(data: Dataset) -> None:

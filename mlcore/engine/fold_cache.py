@@ -29,7 +29,7 @@ class FoldCache:
     def folds(self, config: Config) -> Folds:
         splitting = self.splitting(config)
         plan = FeaturePlan.of(config, splitting.data, self.registry)
-        key = json.dumps([plan.features, plan.encodes, plan.context.scale_matters])
+        key = json.dumps([plan.key, config["log_target"]])
         if key not in self._folds:
-            self._folds = {key: Folds(splitting, plan, self._reused)}
+            self._folds = {key: Folds(splitting, plan, config["log_target"], self._reused)}
         return self._folds[key]

@@ -13,14 +13,17 @@ from mlcore.components.context import Context
 from mlcore.components.registry import Registry
 from mlcore.dataset import Array, Dataset, Schema, read_only
 from mlcore.engine.features import FeaturePlan
+from mlcore.engine.output_rule import fitted_target
 from mlcore.engine.warning_notes import warnings_into
 from mlcore.errors import InputError
+from mlcore.scoring.metrics import Metric
 from mlcore.splits import Evaluation, Split
-from mlcore.storage.records import Config
+from mlcore.storage.records import Config, Section
 from mlcore.storage.result import Result
 
 CACHE_BYTES = 512 * 2**20
 """Folds beyond this are transformed again for each job rather than kept."""
+_SIDE_BY_SIDE_BYTES = 2**30
 
 
 def as_evaluation(built: Any) -> Evaluation:
@@ -109,12 +112,16 @@ class Fold:
 class Folds:
     """The features of each split; `reused` says that later jobs will ask for them again."""
 
-    def __init__(self, splitting: Splitting, plan: FeaturePlan, reused: bool = False) -> None:
+    def __init__(
+        self, splitting: Splitting, plan: FeaturePlan, log_target: bool, reused: bool = False
+    ) -> None:
         self._reused = reused
         self.splitting = splitting
         self.plan = plan
-        self.y = splitting.data.y
+        self.y = fitted_target(splitting.data.y, log_target)
         """The target as models are fitted to it."""
+        self.learned: dict[str, Any] = {}
+        """What the first split's feature steps say of themselves, once they are fitted."""
         self._kept: dict[int, Fold] = {}
         self._room = CACHE_BYTES
 
@@ -125,11 +132,13 @@ class Folds:
             return None
         data = self.splitting.data
         with warnings_into(self.plan.context.notes):
-            return self.plan.fit(data.X, data.y)[1:]
+            return self.plan.fit(data.X, self.y)[1:]
 
-    def check(self, result: Result) -> list[str]:
+    def check(self, result: Result, metric: Metric) -> list[str]:
         """What the checks say of the data, the splits, the features and this result."""
-        own = run_checks(self.plan.context.registry, "result", **self._checked, result=result)
+        own = run_checks(
+            self.plan.context.registry, "result", **self._checked, result=result, metric=metric
+        )
         return self._shared_notes + own
 
     @cached_property
@@ -145,6 +154,14 @@ class Folds:
             "model_input": partial(self.training_input, 0),
         }
 
+    def most_threads(self, model: Section) -> int:
+        """How many folds may be fitted at once; one, unless every component says it is safe."""
+        declared = self.plan.context.registry.get("model", model["name"]).traits
+        if not (declared.thread_safe and self.plan.thread_safe):
+            return 1
+        # Each fold copies the rows, as eight-byte numbers.
+        return max(_SIDE_BY_SIDE_BYTES // (8 * self.splitting.data.X.size), 1)
+
     def training_input(self, index: int) -> Dataset:
         """A split's training rows as the model gets them."""
         data, fold = self.splitting.data, self[index]
@@ -157,13 +174,15 @@ class Folds:
         if index in self._kept:
             return self._kept[index]
         data, split = self.splitting.data, self.splitting.evaluation.splits[index]
-        y = _rows(data.y, split.train)
+        y = _rows(self.y, split.train)
         if self.whole:
             X, schema = self.whole
             return Fold(_rows(X, split.train), y, _rows(X, split.test), schema)
         with warnings_into(self.plan.context.notes):
             steps, X, schema = self.plan.fit(_rows(data.X, split.train), y)
             fold = Fold(X, y, steps.transform(_rows(data.X, split.test)), schema)
+        if index == 0:
+            self.learned = steps.describe()
         size = fold.X_train.nbytes + fold.X_test.nbytes
         # The checks look at the first fold again.
         if size <= self._room and (self._reused or index == 0):

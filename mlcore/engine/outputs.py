@@ -14,6 +14,7 @@ class ModelOutput:
     learned: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     tuned: list[dict[str, Any]] = field(default_factory=list)
+    features_learned: dict[str, Any] = field(default_factory=dict)
 
     def pooled(self, evaluation: Evaluation) -> Prediction:
         """For the rows of `Splitting.scored`."""
@@ -24,7 +25,7 @@ class ModelOutput:
 
     def extend(self, later: "ModelOutput") -> None:
         if not self.by_split:
-            self.learned = later.learned
+            self.learned, self.features_learned = later.learned, later.features_learned
         self.by_split += later.by_split
         self.notes += [note for note in later.notes if note not in self.notes]
         self.tuned += later.tuned

@@ -1,6 +1,6 @@
 """A run's features and model, fitted together for use on other rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from mlcore.components.registry import Registry
 from mlcore.dataset import Array, Dataset
 from mlcore.engine.features import FeaturePlan, FittedFeatures
 from mlcore.engine.model_calls import predict
+from mlcore.engine.output_rule import OutputRule, apply_rule, fitted_target, fixed_rule
 from mlcore.scoring.prediction import Prediction
 from mlcore.storage.records import Config
 
@@ -18,10 +19,12 @@ class FittedPipeline(FittedFeatures):
     model: Model
     ranges: Array | None = None
     """Shape (2, columns): each input's least and greatest training value."""
+    rule: OutputRule = field(default_factory=lambda: OutputRule())
 
     def predict(self, X: Array) -> Prediction:
         """Its values are positions in `schema.classes`, or numbers."""
-        return predict(self.model, self.transform(X), self.schema)
+        output = predict(self.model, self.transform(X), self.schema)
+        return apply_rule(self.rule, output, self.schema)
 
 
 def fit_pipeline(
@@ -29,8 +32,9 @@ def fit_pipeline(
 ) -> FittedPipeline:
     """Fit a run's features and model on all of `data`."""
     plan = FeaturePlan.of(config, data, registry, expect_gaps)
-    steps, X, schema = plan.fit(data.X, data.y)
+    y = fitted_target(data.y, config["log_target"])
+    steps, X, schema = plan.fit(data.X, y)
     model = plan.context.with_schema(schema).build("model", config["model"])
-    model.fit(X, data.y)
+    model.fit(X, y)
     ranges = np.array([np.fmin.reduce(data.X), np.fmax.reduce(data.X)], float)
-    return FittedPipeline(**vars(steps), model=model, ranges=ranges)
+    return FittedPipeline(**vars(steps), model=model, ranges=ranges, rule=fixed_rule(config))

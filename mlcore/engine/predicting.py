@@ -1,13 +1,17 @@
 """Predict every split, through a model's shortcuts where they are exact, else by the plain loop."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mlcore.engine.fitting import Variants, WarnedTogether
 from mlcore.engine.folds import Folds
 from mlcore.engine.leave_one_out import leave_one_out
 from mlcore.engine.outputs import ModelOutput
+from mlcore.engine.threads import each_fold
+from mlcore.scoring.prediction import Prediction, keeps_class_scores
+from mlcore.splits import Evaluation
 from mlcore.storage.records import Section
-from mlcore.system.terminal import progress
+from mlcore.system.progress import progress
 
 
 def predict_splits(
@@ -17,10 +21,15 @@ def predict_splits(
     evaluation = folds.splitting.evaluation
     try:
         if evaluation.is_leave_one_out and (at_once := leave_one_out(folds, configs, describe)):
-            return at_once
+            return [replace(output, features_learned=folds.learned) for output in at_once]
         totals = [ModelOutput() for _ in configs]
-        for index in progress(range(len(evaluation.splits)), "Splits"):
-            parts = predict_fold(folds, index, configs, describe and index == 0)
+        count = len(evaluation.splits)
+        by_fold = each_fold(
+            lambda index: predict_fold(folds, index, configs, describe and index == 0),
+            count,
+            folds.most_threads(configs[0]),
+        )
+        for parts in progress(by_fold, "Splits", count, quicker_choice(evaluation)):
             for total, part in zip(totals, parts, strict=True):
                 total.extend(part)
     except WarnedTogether:
@@ -30,6 +39,12 @@ def predict_splits(
     return totals
 
 
+def quicker_choice(evaluation: Evaluation) -> str:
+    if evaluation.is_leave_one_out and evaluation.inner:
+        return f"evaluator={evaluation.inner['name']} fits a few models, not one for each row."
+    return "Fewer splits, or a sample of the rows such as take=0.2, would be quicker."
+
+
 def predict_fold(
     folds: Folds, index: int, configs: Sequence[Section], describe: bool
 ) -> list[ModelOutput]:
@@ -37,8 +52,10 @@ def predict_fold(
     variants = Variants.build(folds.plan.context, fold.schema, configs)
     variants.fit(fold)
     predictions = variants.predict(fold.X_test, fold)
+    if not keeps_class_scores(len(folds.y), len(fold.schema.classes)):
+        predictions = [Prediction(prediction.values) for prediction in predictions]
     learned = variants.describe() if describe else [{} for _ in configs]
     return [
-        ModelOutput([prediction], own, notes)
+        ModelOutput([prediction], own, notes, features_learned=folds.learned)
         for prediction, own, notes in zip(predictions, learned, variants.notes, strict=True)
     ]

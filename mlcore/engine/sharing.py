@@ -2,24 +2,32 @@
 
 import json
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import Final, TypeVar
 
 from mlcore.components.registry import Registry
+from mlcore.engine.output_rule import is_learned
 from mlcore.storage.records import Config
 
 _Item = TypeVar("_Item")
+_CHOSEN_BY: Final = ("tune", "rank_by", "decision_threshold", "calibrate")
 
 
-def shared_work(config: Config, registry: Registry) -> tuple[str, str, str]:
+def shared_work(config: Config, registry: Registry, is_inner: bool = False) -> tuple[str, str, str]:
     """What decides a job's splits, its features, and its one pass of the model."""
     settings = registry.get("model", config["model"]["name"]).settings
+    # What a split chooses depends on every parameter, so such jobs share no pass.
+    is_nested = not is_inner and (config["tune"] or is_learned(config))
     per_pass = {
         key: value
         for key, value in config["model"].items()
-        if key == "name" or config["tune"] or not settings[key].details.one_pass
+        if key == "name" or is_nested or not settings[key].details.one_pass
     }
-    splits, features = [config["evaluator"], config["seed"]], config["features"]
-    return json.dumps(splits), json.dumps(features), json.dumps([per_pass, config["tune"]])
+    splits, features = (
+        [config["evaluator"], config["seed"]],
+        [config["features"], config["log_target"]],
+    )
+    choices = is_nested and [config[key] for key in _CHOSEN_BY]
+    return json.dumps(splits), json.dumps(features), json.dumps([per_pass, choices])
 
 
 def in_sharing_order(

@@ -23,7 +23,9 @@ class _Redirection:
                 self._restore.enter_context(warnings.catch_warnings(action="always"))
                 for category in (DeprecationWarning, PendingDeprecationWarning, ResourceWarning):
                     warnings.simplefilter("ignore", category)
-                self._show, warnings.showwarning = warnings.showwarning, self._record
+                self._show = warnings.showwarning
+            # Every time, since another thread's `catch_warnings` may have put the old one back.
+            warnings.showwarning = self._record  # type: ignore[assignment]
 
     def __exit__(self, *_: object) -> None:
         with self._lock:

@@ -11,6 +11,13 @@ def _result_from_1(record: Record) -> Record:
         **dict.fromkeys(["decision_threshold", "calibrate", "name"]),
         **dict.fromkeys(["log_target", "importance"], False),
     }
+    # No id grouped rows unasked.
+    for evaluator in (
+        record["config"]["evaluator"],
+        (record["config"]["tune"] or {}).get("evaluator"),
+    ):
+        if evaluator and evaluator["name"] in ("holdout", "swap", "kfold", "curve", "loo"):
+            evaluator["groups"] = evaluator.get("groups") or "none"
     if data:
         sizes = [figures["support"] for figures in record["per_class"]]
         chosen = record["config"]["select"]["positive"]

@@ -45,7 +45,7 @@ SPY = """
         register(leaky)
 """
 ROWS = 40
-EVALUATORS = ["holdout", "swap", "loo", "kfold", "curve"]
+EVALUATORS = ["holdout", "swap", "loo", "kfold", "curve", "rolling"]
 
 
 @pytest.fixture
@@ -71,11 +71,13 @@ def test_every_built_in_evaluator_is_spied_on():
 @pytest.mark.parametrize("evaluator", EVALUATORS)
 def test_features_are_fitted_on_training_rows_only(data, evaluator):
     result = run("features=spy", f"evaluator={evaluator}", "k=1", data=data)
-    assert all(not fitted & tested for fitted, tested in spied())
+    assert all(len(fitted) < ROWS for fitted, _ in spied())
     predictions = result.predictions
     for fold in set(predictions.fold):
         tested = set((predictions.row[predictions.fold == fold] + 1).tolist())
-        assert tested in [later for _, later in spied()]
+        steps = [fitted for fitted, later in spied() if later == tested]
+        assert steps
+        assert all(not fitted & tested for fitted in steps)
 
 
 def test_the_spy_sees_the_overlap_of_resub(data):
@@ -83,12 +85,22 @@ def test_the_spy_sees_the_overlap_of_resub(data):
     assert all(fitted == tested for fitted, tested in spied())
 
 
-def test_tuning_never_sees_the_outer_test_rows(data):
-    result = run("features=spy", "tune.k=[1,3]", data=data)
+@pytest.mark.parametrize(
+    "choice", ["tune.k=[1,3]", "decision_threshold=auto", "calibrate=sigmoid", "calibrate=isotonic"]
+)
+@pytest.mark.parametrize("split", ["shuffle=true", "shuffle=false", "time=x1"])
+def test_nothing_that_is_chosen_sees_the_outer_test_rows(data, choice, split):
+    result = run("features=spy", choice, split, data=data)
     outer = set((result.predictions.row + 1).tolist())
     assert len(spied()) > 5
     assert all(not fitted & outer for fitted, _ in spied())
     assert spied()[-1][1] == outer
+
+
+@pytest.mark.parametrize("choice", ["tune.k=[1,3]", "decision_threshold=auto"])
+def test_choices_over_time_are_tried_on_later_rows_only(data, choice):
+    run("features=spy", "shuffle=false", choice, data=data)
+    assert all(max(fitted) < min(later) for fitted, later in spied())
 
 
 def test_a_step_that_claims_to_learn_nothing_is_shown_no_rows_to_learn_from(data):

@@ -5,7 +5,10 @@ from typing import Annotated
 import numpy as np
 
 import mlcore
-from mlcore_builtin.evaluators._splitting import FoldCount, Groups, own_parts, split_in_folds
+from mlcore_builtin.evaluators._folds import split_in_folds
+from mlcore_builtin.evaluators._holdout import in_own_parts
+from mlcore_builtin.evaluators._splitting import FoldCount, refuse_too_many_splits
+from mlcore_builtin.groups import GroupsOption, find_groups
 
 
 def curve(
@@ -15,14 +18,15 @@ def curve(
         Sequence[int | float], mlcore.Parameter("training rows, or fractions of them", above=0)
     ] = (0.1, 0.25, 0.5, 0.75, 1.0),
     folds: FoldCount = 5,
-    groups: Groups = None,
+    groups: GroupsOption = None,
 ) -> mlcore.Evaluation:
     """A learning curve: the score against training size, on the dataset's own parts or in folds."""
-    if data.has_parts and groups is None:
-        base = mlcore.Evaluation([own_parts(data)], "the dataset's own parts")
+    if data.has_parts and groups in (None, "none"):
+        base = in_own_parts(data, context, groups)
     else:
-        base = split_in_folds(data, context, folds, 1, groups)
+        base = split_in_folds(data, context, folds, 1, find_groups(data, context, groups))
     counts = _row_counts(sizes, min(len(split.train) for split in base.splits))
+    refuse_too_many_splits(len(counts) * len(base.splits), data, "Give fewer sizes or folds.")
     random = np.random.RandomState(context.seed)
     # Each size is a prefix of one order, so that a larger size only adds rows.
     orders = [random.permutation(split.train) for split in base.splits]

@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import mlcore
-from mlcore_builtin.evaluators._splitting import Shuffle, Stratify, TestSize, split_once
+from mlcore_builtin.evaluators._holdout import Shuffle, Stratify, TestSize, split_once
+from mlcore_builtin.groups import GroupsOption
 
 
 def swap(
@@ -8,10 +11,15 @@ def swap(
     test_size: TestSize = None,
     shuffle: Shuffle = True,
     stratify: Stratify = False,
+    groups: GroupsOption = None,
 ) -> mlcore.Evaluation:
     """The holdout, then again with its two sides exchanged."""
-    split, how = split_once(data, context, test_size, shuffle, stratify)
+    once = split_once(data, context, test_size, shuffle, stratify, groups)
+    (split,) = once.splits
     sizes = f"{len(split.train):,} and {len(split.test):,} rows"
-    back = mlcore.Split(split.test, split.train)
-    description = f"{sizes} ({how}), each tested on the other"
-    return mlcore.Evaluation([split, back], description, is_swap=True)
+    return replace(
+        once,
+        splits=[split, mlcore.Split(split.test, split.train)],
+        description=f"{sizes} ({once.description}), each tested on the other",
+        is_swap=True,
+    )

@@ -1,0 +1,134 @@
+"""Splits that keep a subject's rows together, or respect time."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.model_selection import TimeSeriesSplit
+
+import mlcore
+from support import run
+
+GROUPED = ["holdout", "swap", "kfold", "curve", "loo"]
+
+
+def visits(column="patient_id", shared=True):
+    """Thirty patients seen six times. Only remembering a patient tells the label."""
+    random = np.random.default_rng(0)
+    patient = np.repeat(np.arange(30), 6)
+    frame = pd.DataFrame(random.normal(size=(30, 5))[patient], columns=list("abcde"))
+    frame += 0.05 * random.normal(size=frame.shape)
+    labels = patient % 2 if shared else random.integers(2, size=len(patient))
+    return frame.assign(**{column: [f"p{number}" for number in patient]}, label=labels)
+
+
+def series(rows=120):
+    random = np.random.default_rng(0)
+    day = random.permutation(rows) // 3
+    frame = pd.DataFrame({"day": pd.Timestamp("2024-01-01") + pd.to_timedelta(day, "D")})
+    return frame.assign(x=random.normal(size=rows), y=day + random.normal(size=rows))
+
+
+def splits(evaluator, data, **parameters):
+    return mlcore.component("evaluator", evaluator, data=data, **parameters).splits
+
+
+@pytest.mark.parametrize("evaluator", GROUPED)
+@pytest.mark.parametrize("groups", [None, "patient_id"])
+def test_an_id_that_repeats_keeps_its_rows_together(evaluator, groups):
+    frame = visits()
+    for split in splits(evaluator, frame, groups=groups):
+        assert set(frame.patient_id[split.train]).isdisjoint(frame.patient_id[split.test])
+
+
+def test_the_default_score_is_the_honest_one():
+    honest, flattered = (run("evaluator=kfold", groups=g, data=visits()) for g in (None, "none"))
+    assert honest.score < 0.7 < 0.9 < flattered.score
+    assert any("groups=none" in note for note in honest.notes)
+
+
+def test_an_id_that_says_nothing_of_the_target_groups_nothing():
+    assert run(data=visits(shared=False)).evaluation["dependence"] == "none"
+
+
+def test_rows_without_an_id_stay_together():
+    frame = visits()
+    frame.loc[::20, "patient_id"] = None
+    for split in splits("kfold", frame):
+        assert frame.patient_id.isna()[split.test].sum() in (0, 9)
+
+
+def test_mice_are_grouped_by_the_start_of_their_id(shared_data):
+    path, drop = shared_data / "studies" / "mice_protein.csv", ["Genotype", "Treatment", "Behavior"]
+    result = run("evaluator=kfold", dataset="table", path=path, drop=drop)
+    assert "the start of MouseID" in result.evaluation["description"]
+    assert result.score < 0.75
+
+
+def test_groups_on_a_column_that_groups_nothing_is_pointed_out():
+    assert any("groups nothing" in note for note in run("groups=a", data=visits()).notes)
+
+
+def test_a_category_that_looks_like_a_subject_is_offered_groups():
+    notes = run(data=visits("patient")).notes
+    assert any("groups=patient tests" in note for note in notes)
+    assert any("groups=who tests" in note for note in run(data=visits("who")).notes)
+
+
+def test_rolling_in_file_order_is_scikit_learns():
+    data = np.zeros((103, 1)), np.arange(103.0) / 2
+    expected = TimeSeriesSplit(4, gap=3).split(data[0])
+    for split, (train, test) in zip(splits("rolling", data, folds=4, gap=3), expected, strict=True):
+        assert (split.train.tolist(), split.test.tolist()) == (train.tolist(), test.tolist())
+
+
+@pytest.mark.parametrize("evaluator", ["holdout", "rolling"])
+def test_test_rows_come_strictly_later(evaluator):
+    frame = series(121)
+    for split in splits(evaluator, frame, time="day"):
+        assert frame.day[split.train].max() < frame.day[split.test].min()
+
+
+def test_dates_under_a_random_split_are_pointed_out():
+    def noted(*settings):
+        return any("time=day" in note for note in run("model=ols", *settings, data=series()).notes)
+
+    assert noted()
+    assert not noted("time=day")
+
+
+@pytest.mark.parametrize(
+    ("settings", "inner"),
+    [
+        ("shuffle=false", {"name": "rolling", "time": None}),
+        ("time=day", {"name": "rolling", "time": "day"}),
+        ("evaluator=rolling time=day gap=2", {"name": "rolling", "time": "day", "gap": 2}),
+        ("time=day tune.evaluator=holdout", {"name": "holdout", "time": "day"}),
+        ("evaluator=kfold folds=3", {"name": "kfold", "folds": 3}),
+    ],
+)
+def test_tuning_splits_the_way_the_outer_evaluator_does(settings, inner):
+    result = run("tune.k=[1,3]", *settings.split(), data=series())
+    assert result.config["tune"]["evaluator"].items() >= inner.items()
+
+
+def test_tuning_keeps_the_groups_that_were_found():
+    result = run("tune.k=[1,3]", data=visits())
+    assert result.config["tune"]["evaluator"]["groups"] == "patient_id"
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ("time=patient_id", "holds text"),
+        ("time=a groups=patient_id", "Keep one"),
+        ("evaluator=rolling gap=100", "Lower gap"),
+    ],
+)
+def test_a_split_that_cannot_be_made_is_refused(settings, message):
+    with pytest.raises(mlcore.InputError, match=message):
+        run(*settings.split(), data=visits())
+
+
+def test_splits_that_would_fill_the_memory_are_refused():
+    with pytest.raises(mlcore.InputError, match="limit for this many rows is 10,000 splits"):
+        run("dataset=line", "n=20000", "model=ols", "evaluator=kfold", "folds=1000", "repeats=100")
