@@ -35,7 +35,7 @@ class Traits:
     # Of models and feature steps.
     scale_matters: bool | Callable[[Mapping[str, Any]], bool] = False
     """It needs columns on comparable scales."""
-    thread_safe: bool = False
+    thread_safe: bool | Callable[[Mapping[str, Any]], bool] = False
     """It may be fitted on several folds at once, in threads."""
     most_rows: int | Callable[[Mapping[str, Any]], int | None] | None = None
     """Beyond this many rows a model takes minutes, so a leaderboard leaves it out."""
@@ -60,8 +60,14 @@ class Traits:
         return factory
 
     def needs_scaling(self, parameters: Mapping[str, Any]) -> bool:
-        matters = self.scale_matters
-        return matters(parameters) if callable(matters) else matters
+        return _holds(self.scale_matters, parameters)
+
+    def is_thread_safe(self, parameters: Mapping[str, Any]) -> bool:
+        return _holds(self.thread_safe, parameters)
+
+
+def _holds(trait: bool | Callable[[Mapping[str, Any]], bool], values: Mapping[str, Any]) -> bool:
+    return trait(values) if callable(trait) else trait
 
 
 traits = Traits

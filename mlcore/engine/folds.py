@@ -157,7 +157,7 @@ class Folds:
     def most_threads(self, model: Section) -> int:
         """How many folds may be fitted at once; one, unless every component says it is safe."""
         declared = self.plan.context.registry.get("model", model["name"]).traits
-        if not (declared.thread_safe and self.plan.thread_safe):
+        if not (declared.is_thread_safe(model) and self.plan.thread_safe):
             return 1
         # Each fold copies the rows, as eight-byte numbers.
         return max(_SIDE_BY_SIDE_BYTES // (8 * self.splitting.data.X.size), 1)

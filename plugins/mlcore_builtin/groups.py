@@ -42,7 +42,7 @@ def find_groups(data: mlcore.Dataset, context: mlcore.Context, groups: str | Non
         found = repeated_id(data)
         if found:
             context.note(
-                f"Rows with the same value of {found} resemble each other, so each of these "
+                f"Rows that share {found} resemble each other, so each of these "
                 f"{len(found):,} groups is kept on one side of a split. groups=none turns that off."
             )
         return found
