@@ -11,8 +11,5 @@ defaults:
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
 
-tune:
-  evaluator: kfold
-
 hydra:
   output_subdir: null

@@ -10,7 +10,7 @@ import yaml
 
 from mlcore.components.declaration import Component
 from mlcore.components.registry import Registry
-from mlcore.config.folders import config_folders, option_file, yaml_options
+from mlcore.config.folders import config_folders, default_choices, option_file, yaml_options
 from mlcore.parameters.parameter import KINDS
 from mlcore.views.declarations import file_summary
 
@@ -46,7 +46,7 @@ class Options:
     def chosen(self) -> list[Choice]:
         """The components that the arguments name, else the preset's, else the default ones."""
         preset = self._file("experiment", self.typed.get("experiment", ""))
-        names = _choices(_load(self.folders[0] / "config.yaml")) | _choices(preset) | self.typed
+        names = default_choices() | _choices(preset) | self.typed
         found = []
         for kind in KINDS:
             components = {c.name: c for c in self.registry.components(kind)}

@@ -1,30 +1,16 @@
-"""Hydra's part: compose the YAML files and registered options that a choice of groups names."""
+"""The config that a choice of groups gives. Hydra is slow to start, so it is asked only for files."""
 
-import re
-import threading
-import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-import yaml
-from hydra import version
-from hydra._internal.config_loader_impl import ConfigLoaderImpl
-from hydra._internal.config_search_path_impl import ConfigSearchPathImpl
-from hydra._internal.utils import create_config_search_path
-from hydra.core.config_store import ConfigStore
-from hydra.core.plugins import Plugins
-from hydra.core.singleton import Singleton
-from hydra.core.utils import JobRuntime, setup_globals
-from hydra.errors import HydraException
-from hydra.types import RunMode
-from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
+from typing import TYPE_CHECKING, Any
 
 from mlcore.components.registry import Registry
-from mlcore.config.folders import group_options
+from mlcore.config.folders import default_choices, option_file
 from mlcore.config.interpolation import refers_to
 from mlcore.config.presets import Preset, read_preset
 from mlcore.config.settings import TOP_LEVEL
@@ -32,9 +18,9 @@ from mlcore.config.unknown_keys import no_target
 from mlcore.errors import InputError
 from mlcore.parameters.parameter import KINDS
 
-_HYDRA_STATE = threading.RLock()
-_PRESET = "_chosen_"
-"""The name under which Hydra gets the preset that we have read."""
+if TYPE_CHECKING:
+    from hydra._internal.config_loader_impl import ConfigLoaderImpl
+    from omegaconf import DictConfig
 
 
 @dataclass(frozen=True)
@@ -70,108 +56,57 @@ class Composer:
             _require_choices(preset.content, {}, self.registry)
             plain = self.compose({}) if self.hydra_overrides else Composed({})
             return replace(plain, config=preset.content, preset=preset)
+        if self.needs_no_file(names := self._defaults | dict(choices)) and not self.hydra_overrides:
+            return Composed({kind: {"name": name} for kind, name in names.items()})
         key = repr(sorted(choices.items()))
         if key not in self._composed:
             with self.hydra() as loader:
                 self._composed[key] = _summarise(self.load(loader, choices), self.registry)
         return replace(self._composed[key], preset=preset)
 
+    def needs_no_file(self, choices: Mapping[str, str]) -> bool:
+        """Whether each choice is a component that no YAML file has a say in."""
+        return all(
+            any(component.name == name for component in self.registry.as_announced(group))
+            and not option_file(group, name, self.folders)
+            for group, name in choices.items()
+        )
+
+    @cached_property
+    def _defaults(self) -> dict[str, str]:
+        return default_choices()
+
+    def hydra(self) -> AbstractContextManager[ConfigLoaderImpl]:
+        from mlcore.config.hydra_loader import lend_hydra
+
+        return lend_hydra(self.registry, self.folders)
+
     def load(
         self, loader: ConfigLoaderImpl, choices: Mapping[str, str], extra: Sequence[str] = ()
     ) -> DictConfig:
         """Hydra's own view of the config; only valid inside `hydra()`."""
-        options = dict(choices)
-        if preset := self.preset(options.get("experiment")):
-            del options["experiment"]
-        for group, option in ((preset.choices if preset else {}) | options).items():
-            known = group_options(group, self.registry, self.folders)
-            # Hydra also knows the options in `hydra.searchpath` and in search-path plugins.
-            if option not in known and not self._could_be_elsewhere(loader, group, option):
-                raise self.registry.unknown(group, option, known)
-        if preset and not preset.is_stored:
-            ConfigStore.instance().store(_PRESET, preset.content, "experiment", package="_global_")
-            options["experiment"] = _PRESET
-        overrides = [f"{group}='{option}'" for group, option in options.items()]
-        try:
-            with warnings.catch_warnings():
-                # A file named after a component is meant to change that component's defaults.
-                warnings.filterwarnings("ignore", "(?s).*validated against ConfigStore schema")
-                return loader.load_configuration(
-                    "config", [*overrides, *self.hydra_overrides, *extra], RunMode.MULTIRUN
-                )
-        except (
-            HydraException,
-            OmegaConfBaseException,
-            yaml.YAMLError,
-            ValueError,
-            OSError,
-            RecursionError,
-        ) as error:
-            raise InputError(f"The config cannot be composed: {_reason(error)}") from None
+        from mlcore.config.hydra_loader import load_config
 
-    def _could_be_elsewhere(self, loader: ConfigLoaderImpl, group: str, option: str) -> bool:
-        searched = any("hydra.searchpath" in override for override in self.hydra_overrides)
-        is_name = re.fullmatch(r"[\w/-]+", option) is not None
-        return is_name and (searched or loader.repository.config_exists(f"{group}/{option}"))
-
-    @contextmanager
-    def hydra(self) -> Iterator[ConfigLoaderImpl]:
-        """Lend Hydra's process-wide state to mlcore, and give it back as it was."""
-        with _HYDRA_STATE, _blank_hydra() as store:
-            version.setbase("1.3")
-            setup_globals()
-            JobRuntime.instance().set("name", "mlcore")
-            for kind in KINDS:
-                for component in self.registry.components(kind):
-                    store.store(component.name, {"name": component.name}, group=kind)
-            yield ConfigLoaderImpl(self._search_path())
-
-    def _search_path(self) -> ConfigSearchPathImpl:
-        ours, *theirs = self.folders
-        path = create_config_search_path(f"file://{ours}")
-        assert isinstance(path, ConfigSearchPathImpl)
-        schema = path.get_path().pop()
-        for folder in theirs:
-            path.append("user", f"file://{folder}")
-        path.get_path().append(schema)
-        return path
-
-
-@contextmanager
-def _blank_hydra() -> Iterator[ConfigStore]:
-    Plugins.instance()
-    store, singletons = ConfigStore.instance(), dict(Singleton._instances)
-    options = store.repo
-    try:
-        store.repo = {name: node for name, node in options.items() if "hydra" in name}
-        for singleton in (version.VersionBase, JobRuntime):
-            Singleton._instances.pop(singleton, None)
-        yield store
-    finally:
-        store.repo = options
-        Singleton._instances.clear()
-        Singleton._instances.update(singletons)
+        preset, overrides = self.preset(choices.get("experiment")), [*self.hydra_overrides, *extra]
+        return load_config(loader, choices, preset, overrides, self.registry, self.folders)
 
 
 def _summarise(composed: DictConfig, registry: Registry) -> Composed:
-    hydra = composed.hydra
-    config: Any = OmegaConf.to_container(
-        OmegaConf.masked_copy(composed, [k for k in map(str, composed) if k != "hydra"])
-    )
+    from hydra.types import RunMode
+
+    from mlcore.config.hydra_loader import own_keys, sweep_grid
+
+    config, hydra = own_keys(composed), composed.hydra
     choices = hydra.runtime.choices
     if "experiment" in config:
         raise InputError(f"The preset {choices.experiment} must start with: # @package _global_")
     _require_choices(config, choices, registry)
-    grid = hydra.sweeper.get("params") or OmegaConf.create()
-    try:
-        swept = {str(key): str(text) for key, text in grid.items()}
-    except OmegaConfBaseException as error:
-        raise InputError(f"hydra.sweeper.params cannot be resolved: {_reason(error)}") from None
+    swept, written = sweep_grid(composed)
     helpers = []
     for key in config.keys() - {*KINDS, "select", "tune", *TOP_LEVEL.settings}:
         if refers_to(key, config):
             helpers.append(key)
-        elif refers_to(key, grid):
+        elif refers_to(key, written):
             del config[key]
     is_sweep = hydra.mode == RunMode.MULTIRUN or bool(swept)
     launcher, sweeper = choices["hydra/launcher"], choices["hydra/sweeper"]
@@ -192,8 +127,3 @@ def _require_choices(
         if not isinstance(section.get("name"), str):
             choice = f"{kind}={choices[kind]}" if choices else kind
             raise InputError(f"The file for {choice} needs a name, the component to use.")
-
-
-def _reason(error: BaseException) -> str:
-    text = str(error) or str(error.__cause__)
-    return " ".join(text.partition("Config search path:")[0].split())

@@ -4,6 +4,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+import yaml
+
 from mlcore.components.registry import Registry
 from mlcore.errors import InputError
 from mlcore.parameters.parameter import KINDS
@@ -21,6 +23,13 @@ def config_folders(extra: Sequence[Path] = ()) -> list[Path]:
     ours = package / "conf" if (package / "conf").is_dir() else package.parent / "conf"
     folders = (folder.resolve() for folder in (ours, *extra, Path("conf")))
     return [folder for folder in dict.fromkeys(folders) if folder.is_dir()]
+
+
+def default_choices() -> dict[str, str]:
+    """The component of each kind that our `config.yaml` chooses."""
+    entries = yaml.safe_load((config_folders()[0] / "config.yaml").read_bytes())["defaults"]
+    chosen = (item for entry in entries if isinstance(entry, dict) for item in entry.items())
+    return {group: option for group, option in chosen if group in KINDS}
 
 
 def yaml_options(group: str, folders: Sequence[Path]) -> dict[str, Path]:

@@ -3,9 +3,6 @@
 import re
 from typing import Any
 
-from omegaconf import OmegaConf
-from omegaconf.errors import OmegaConfBaseException
-
 from mlcore.config.keys import Owners, locate
 from mlcore.config.overrides import read_value
 from mlcore.errors import InputError
@@ -24,6 +21,9 @@ def refers_to(key: str, config: object) -> bool:
 
 def resolve(config: dict[str, Any], owners: Owners) -> dict[str, Any]:
     """Replace each `${...}`; text from the command line must have been `protect`ed."""
+    from omegaconf import OmegaConf
+    from omegaconf.errors import OmegaConfBaseException
+
     try:
         resolved: Any = OmegaConf.to_container(
             OmegaConf.create(config), resolve=True, throw_on_missing=True

@@ -1,5 +1,6 @@
 """`key=value` arguments. A value is read by its declared type, so text needs no Hydra quoting."""
 
+import json
 import math
 import os
 import random
@@ -19,6 +20,7 @@ from mlcore.parameters.annotations import alternatives, conform, item_type
 from mlcore.parameters.spelling import shell_words, spell, unquoted
 
 _FUNCTION = re.compile(r"(range|sort|shuffle|interval|tag|int|float|str|bool)\(.*\)")
+_SIMPLE = re.compile(r"true|false|-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?(e[-+]?[1-9][0-9]*|e-0[0-9])?")
 _CHOICE = re.compile(r"choice\((.*)\)")
 _QUOTED = re.compile(r"""'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)\"""")
 
@@ -222,8 +224,9 @@ def _read(text: str, annotation: Any) -> Any:
 
 
 def _typed(text: str) -> Any:
-    if re.fullmatch(r"[1-9]\d{0,17}|0", text):
-        return int(text)
+    # Hydra's parser is slow to import and to run, and reads these as JSON does.
+    if _SIMPLE.fullmatch(text):
+        return json.loads(text)
     parsed = _parse_with_hydra(text) if text else None
     return text if parsed is None or parsed.is_sweep_override() else parsed.value()
 

@@ -293,17 +293,20 @@ def _refuse_too_many(count: int) -> None:
 
 def _compose(composer: Composer, choices: Mapping[str, str]) -> Composed:
     """Compose, dropping what a preset says of a component that the command line replaced."""
-    composed = composer.compose(choices)
-    config = dict(composed.config)
-    replaced = [kind for kind in KINDS if kind in choices]
-    if "experiment" not in choices or not replaced:
-        return composed
+    chosen = {kind: choices[kind] for kind in KINDS if kind in choices}
+    if "experiment" not in choices or not chosen:
+        return composer.compose(choices)
     registry = composer.registry
-    preset = composer.compose({"experiment": choices["experiment"]}).config
-    plain = composer.compose({kind: choices[kind] for kind in replaced}).config
-    for kind in replaced:
-        if plain[kind]["name"] != preset[kind]["name"]:
-            config[kind] = plain[kind]
+    composed = composer.compose({"experiment": choices["experiment"]})
+    preset, plain = composed.config, composer.compose(chosen).config
+    # Hydra has nothing to add unless a file is chosen, in the preset or over it.
+    if not (
+        composed.preset and all(map(composer.needs_no_file, (chosen, composed.preset.choices)))
+    ):
+        composed = composer.compose(choices)
+    config = composed.config | {
+        k: plain[k] for k in chosen if plain[k]["name"] != preset[k]["name"]
+    }
     if isinstance(config.get("tune"), dict):
         before, after = owners_of(preset, registry), owners_of(config, registry)
         config["tune"] = {

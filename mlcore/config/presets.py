@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from omegaconf import OmegaConf
-from omegaconf.errors import OmegaConfBaseException
 
 from mlcore.config.folders import option_file
 from mlcore.config.interpolation import protect
@@ -55,6 +53,9 @@ def read_preset(option: str, folders: Sequence[Path]) -> Preset | None:
 
 
 def _load(file: Path, as_hydra_does: bool = False) -> dict[str, Any]:
+    from omegaconf import OmegaConf
+    from omegaconf.errors import OmegaConfBaseException
+
     content: Any
     try:
         if as_hydra_does:

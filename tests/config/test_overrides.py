@@ -1,10 +1,13 @@
 from pathlib import Path
+from typing import Any
 
 import pytest
+from hydra.core.override_parser.overrides_parser import OverridesParser
 from hypothesis import given
 from hypothesis import strategies as st
 
 from mlcore.components.discovery import load_plugins
+from mlcore.config.composition import Composer
 from mlcore.config.overrides import Override
 from mlcore.config.planning import plan, read_request
 from mlcore.parameters.spelling import spell
@@ -203,3 +206,18 @@ def test_pythons_none_is_null_but_stays_a_label():
     read = config("model=tree", "params.max_depth=None", "take=None", "positive=None")
     assert read["model"]["params"]["max_depth"] is None
     assert (read["select"]["take"], read["select"]["positive"]) == (None, "None")
+
+
+@pytest.mark.parametrize(
+    "line", ["", "model=svm features=pca", "experiment=iris_knn model=knn dataset=wine"]
+)
+def test_skipping_hydra_gives_what_hydra_composes(line, monkeypatch):
+    quick = config(*line.split())
+    monkeypatch.setattr(Composer, "needs_no_file", lambda self, choices: False)
+    assert config(*line.split()) == quick
+
+
+@given(st.from_regex(r"-?[0-2]{1,3}(\.[0-2]{0,2})?(e[-+]?[0-2]{1,2})?", fullmatch=True))
+def test_a_number_is_read_as_hydra_reads_it(text):
+    expected = OverridesParser.create().parse_override(f"key={text}").value()
+    assert repr(Override("key", text).values(Any, sweeping=False)) == repr([expected])
