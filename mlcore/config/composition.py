@@ -1,4 +1,4 @@
-"""The config that a choice of groups gives. Hydra is slow to start, so it is asked only for files."""
+"""The config that a choice of groups gives. Hydra is slow to start, so only files involve it."""
 
 from __future__ import annotations
 

@@ -9,12 +9,12 @@ from mlcore.components.registry import Registry
 from mlcore.config.settings import TOP_LEVEL
 from mlcore.data.selection import SELECT
 from mlcore.errors import InputError
-from mlcore.parameters.parameter import KINDS
+from mlcore.parameters.parameter import KINDS, Kind
 from mlcore.storage.records import Config
 
 Owners = Mapping[str, Component]
 """The chosen component of each config section."""
-TUNABLE = ("features", "model")
+TUNABLE: tuple[Kind, ...] = ("features", "model")
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from mlcore.parameters.annotations import alternatives, conform, item_type
 from mlcore.parameters.spelling import shell_words, spell, unquoted
 
 _FUNCTION = re.compile(r"(range|sort|shuffle|interval|tag|int|float|str|bool)\(.*\)")
-_SIMPLE = re.compile(r"true|false|-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?(e[-+]?[1-9][0-9]*|e-0[0-9])?")
+_SIMPLE = re.compile(r"true|false|-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?(e[-+]?[0-9]+)?")
 _CHOICE = re.compile(r"choice\((.*)\)")
 _QUOTED = re.compile(r"""'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)\"""")
 
@@ -156,7 +156,7 @@ class Override:
             raise InputError(f"{self} needs a sweeper that samples: add hydra/sweeper=optuna.")
         if parsed.is_range_sweep():
             return iter(self._range(parsed.value()))
-        return iter(parsed.sweep_string_iterator())
+        return map(str, parsed.sweep_string_iterator())
 
     def _range(self, sweep: Any) -> list[str]:
         """Counted in decimals: in binary, three steps of 0.1 from 0.1 fall short of 0.4."""

@@ -293,7 +293,7 @@ def _refuse_too_many(count: int) -> None:
 
 def _compose(composer: Composer, choices: Mapping[str, str]) -> Composed:
     """Compose, dropping what a preset says of a component that the command line replaced."""
-    chosen = {kind: choices[kind] for kind in KINDS if kind in choices}
+    chosen: dict[str, str] = {kind: choices[kind] for kind in KINDS if kind in choices}
     if "experiment" not in choices or not chosen:
         return composer.compose(choices)
     registry = composer.registry

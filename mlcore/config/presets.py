@@ -97,5 +97,7 @@ def _written(content: dict[str, Any]) -> Preset:
         elif isinstance(section, dict) and "name" in section:
             choices.setdefault(kind, section["name"])
     overrides = [{f"override /{kind}": option} for kind, option in choices.items()]
-    components = {kind: str(option) for kind, option in choices.items() if kind in KINDS}
+    components: dict[str, str] = {
+        kind: str(option) for kind, option in choices.items() if kind in KINDS
+    }
     return Preset(content | {"defaults": [*others, *overrides]}, choices=components)

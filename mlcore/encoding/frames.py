@@ -4,10 +4,10 @@ The frame is rebuilt from the rows at hand, so splits, shuffled columns and new 
 they do for any model.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,8 @@ from sklearn.utils.metaestimators import available_if
 
 from mlcore.dataset import Array, Dataset, Schema
 from mlcore.errors import InputError, listing
+
+_Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,11 @@ class FrameColumn:
         return cells.astype(dtype).where(cells.notna())
 
 
-def _has(method: str) -> Any:
-    return available_if(lambda self: hasattr(self.estimator, method))
+def _if_offered(method: _Method) -> _Method:
+    """The wrapper has this method only if the user's object does."""
+    return cast(
+        _Method, available_if(lambda self: hasattr(self.estimator, method.__name__))(method)
+    )
 
 
 class OnFrame(BaseEstimator):
@@ -73,7 +78,7 @@ class OnFrame(BaseEstimator):
             self.estimator.fit(self._input(X), y)
         return self
 
-    @_has("fit_transform")
+    @_if_offered
     def fit_transform(self, X: Array, y: Array) -> Any:
         with self._naming_absent_columns():
             return self.estimator.fit_transform(self._input(X), y)
@@ -84,11 +89,11 @@ class OnFrame(BaseEstimator):
     def predict(self, X: Array) -> Any:
         return self.estimator.predict(self._input(X))
 
-    @_has("predict_proba")
+    @_if_offered
     def predict_proba(self, X: Array) -> Any:
         return self.estimator.predict_proba(self._input(X))
 
-    @_has("decision_function")
+    @_if_offered
     def decision_function(self, X: Array) -> Any:
         return self.estimator.decision_function(self._input(X))
 

@@ -30,7 +30,7 @@ class Sample:
 def samples(metric: Component) -> Iterator[tuple[str, Sample]]:
     random = np.random.RandomState(0)
     if not why_unsuitable(metric, 0):
-        actual = random.uniform(10, 20, _ROWS)
+        actual: Array = random.uniform(10, 20, _ROWS)
         errors = random.uniform(-1, 1, (2, _ROWS))
         yield " on numbers", Sample(actual, actual + errors[0], actual + 8 * errors[1])
     for classes in (count for count in (2, 3) if not why_unsuitable(metric, count)):

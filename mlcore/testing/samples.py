@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlcore.dataset import Dataset, Task, make_dataset
+from mlcore.dataset import Array, Dataset, Task, make_dataset
 
 _ROWS = 36
 
@@ -16,7 +16,7 @@ def sample_datasets(tasks: Sequence[Task], side: int) -> Iterator[tuple[str, Dat
     level = random.permutation(_ROWS) % 3
     table = random.normal(size=(_ROWS, 4)) + np.outer(level, [1.0, -0.5, 0.0, 2.0])
     pixels = random.randint(0, 80 * level[:, None, None] + 90, (_ROWS, side, side))
-    inputs = {"a table": table, "images": pixels.astype(np.uint8)}
+    inputs: dict[str, Array] = {"a table": table, "images": pixels.astype(np.uint8)}
     targets = {"classification": level, "regression": level + random.normal(size=_ROWS)}
     for shape, X in inputs.items():
         X[-1] = X[0]

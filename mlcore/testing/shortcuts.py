@@ -49,9 +49,10 @@ class ShortcutChecks:
 
     def predict_with_scores(self, trial: Trial, data: Dataset) -> None:
         model = fitted(trial, data)
+        values = model.predict(data.X)
         if isinstance(model, PredictsWithScores):
             at_once = model.predict_with_scores(data.X)
-            apart = Prediction(model.predict(data.X), None, at_once.are_probabilities)
+            apart = Prediction(values, None, at_once.are_probabilities)
             method = "predict_proba" if at_once.are_probabilities else "decision_function"
             if data.schema.classes and hasattr(model, method):
                 apart = replace(apart, class_scores=getattr(model, method)(data.X))

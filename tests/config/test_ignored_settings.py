@@ -44,7 +44,7 @@ def test_tuning_on_the_command_line_wins_over_a_presets_grid():
 
 def test_a_presets_grid_needs_an_owner_unless_its_component_is_replaced():
     write("experiment/grid", "hydra: {sweeper: {params: {C: '1,3'}}}")
-    with pytest.raises(mlcore.InputError, match="C belongs to model=svm"):
+    with pytest.raises(mlcore.InputError, match="C belongs to model=logistic or model=svm"):
         sweep("experiment=grid")
     assert len(sweep("experiment=grid", "model=svm,stump")) == 3
 

@@ -60,7 +60,7 @@ THROUGH_PYTHON = {
     "part=test": "no parts of its own",
     "take=1.5": "fraction up to 1.0",
     "dataset=line classes=[1]": "needs classes",
-    "tune.C=[1,2]": "C belongs to model=svm",
+    "tune.C=[1,2]": "C belongs to model=logistic or model=svm",
     "tune.k=[1,0]": "model.k=0",
     "tune.k=[]": "0 candidates",
     "tune.seed=[1,2]": "no parameter tune.seed",
