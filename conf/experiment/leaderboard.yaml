@@ -10,7 +10,7 @@ hydra:
       logistic.C: 0.001,0.01,0.1,1,10
       ridge.alpha: 0.1,1,10,100,1000
       lasso.alpha: 0.01,0.1,1,10,100
-      knn.k: 1,5,10,25
+      knn.k: 1,3,5,10,15,25
       svm.kernel: rbf
       svm.C: 0.3,1,3
       tree.max_depth: 3,6
