@@ -64,10 +64,6 @@ def locate_tuned(key: str, owners: Owners) -> Place | None:
     return Place(("tune", ".".join(place.path)), list[place.annotation])  # type: ignore[name-defined]
 
 
-def unowned(key: str, choices: Sequence[Owners], registry: Registry) -> InputError:
-    return InputError(f"There is no parameter {key}.")
-
-
 def assign(config: Config | dict[str, Any], path: Sequence[str], value: Any) -> None:
     """Set a nested value, copying each container on the way so that configs can share the rest."""
     node: Any = config

@@ -30,6 +30,9 @@ def check_config(config: Mapping[str, Any], registry: Registry) -> Config:
     checked["select"] = SELECT.check(selection)
     checked["tune"] = check_tune(config.get("tune"), checked, registry)
     checked.update(TOP_LEVEL.check(top, path=""))
+    metrics = ["auto", *(metric.name for metric in registry.as_announced("metric"))]
+    if (rank_by := checked["rank_by"]) not in metrics:
+        raise InputError(f"rank_by={rank_by}: there is no such metric. {suggest(rank_by, metrics)}")
     try:
         json.dumps(checked, allow_nan=False, ensure_ascii=False).encode()
     except UnicodeEncodeError as error:

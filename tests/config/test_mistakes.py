@@ -112,6 +112,7 @@ def test_python_raises_the_same_kind_of_message(line, message):
         ("test_size=range(0,inf,0.1)", "cannot be read"),
         ("k=shuffle(range(1,1000000000000))", "more than 10,000"),
         ("model=svm C=interval(1,2)", "hydra/sweeper=optuna"),
+        ("rank_by=acuracy k=1,3", "Did you mean accuracy"),
         ("output=text,json", "takes one value"),
     ],
 )

@@ -49,7 +49,8 @@ def test_every_built_in_feature_step_conforms(name):
 
 @pytest.mark.parametrize("name", built_in("model", but=["sklearn"]))
 def test_every_built_in_model_conforms(name):
-    check_model(name, skip=WEIGHTS if name == "forest" else ())
+    small = {"forest": {"n_estimators": 5}, "boosting": {"max_iter": 10}}
+    check_model(name, small.get(name), skip=WEIGHTS if name == "forest" else ())
 
 
 @pytest.mark.parametrize(
