@@ -9,6 +9,7 @@ import numpy as np
 
 import mlcore
 from benchmarks import Contest, Folders, Row
+from benchmarks.rows.leave_one_out import every_row_left_out
 from mlcore import Array
 
 K = 4
@@ -30,8 +31,7 @@ class Problem:
     def ours(self, model: Any) -> Any:
         model.set_params(k=K, metric=self.metric)
         if self.queries is None:
-            every_row = mlcore.LeftOut(self.train, self.labels, np.arange(len(self.train)))
-            return model.predict_left_out(every_row, [model])[0][0].values
+            return every_row_left_out(model, self.train, self.labels)
         return model.fit(self.train, self.labels).predict(self.queries)
 
     @cached_property

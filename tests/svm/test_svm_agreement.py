@@ -17,6 +17,7 @@ from mlcore_builtin.estimators.svm import (
     SupportVectorClassifier,
     SupportVectorRegressor,
     classifier,
+    lagrangian,
     libsvm,
     memory,
     solver,
@@ -26,7 +27,15 @@ from mlcore_builtin.estimators.svm.problem import Solution
 CLOSE = 0.02
 """How far the optimality tolerance can move a decision value on these problems."""
 KERNELS = st.sampled_from(["linear", "rbf", "poly"])
-ROUTES = ["libsvm", "interior point", "working set", "no table", "libsvm then blocks", "blocks"]
+ROUTES = [
+    "libsvm",
+    "interior point",
+    "working set",
+    "lagrangian",
+    "no table",
+    "libsvm then blocks",
+    "blocks",
+]
 SEEDS = st.integers(0, 10**6)
 
 
@@ -37,6 +46,10 @@ def take_route(patch, route):
     elif route == "working set":
         patch.setattr(solver, "_LEAST_SAMPLE", 8)
         patch.setattr(solver, "_SPARE_ROWS", 1)
+    elif route == "lagrangian":
+        patch.setattr(solver, "_LEAST_SAMPLE", 8)
+        patch.setattr(solver, "_LEAST_LAGRANGIAN_ROWS", 0)
+        patch.setattr(lagrangian, "_SPARE_ROWS", 1)
     elif route == "no table":
         patch.setattr(memory, "MOST_ROWS", 24)
     elif route == "libsvm then blocks":

@@ -45,17 +45,19 @@ def blas_threads_for(multiplications: int) -> AbstractContextManager[object]:
 @contextmanager
 def _one_blas_thread(wanted: bool) -> Iterator[int]:
     """Yield the threads that this frees: as OMP_NUM_THREADS, threadpoolctl and joblib allow."""
-    if wanted:
-        cores, libraries = _machine()
-        with _LIMIT_LOCK:
-            pools = libraries.info()
-            counts = [pool["num_threads"] for pool in pools]
-            # Where folds run side by side, BLAS has one thread already and nobody need wait.
-            if any(pool["user_api"] == "blas" and pool["num_threads"] > 1 for pool in pools):
-                with libraries.limit(limits=1, user_api="blas"):
-                    yield min(cores, *counts)
-                return
-    yield 1
+    # Inside a worker, or where folds run side by side, BLAS has one thread and nobody need wait.
+    if not wanted or max(_pool_sizes("blas"), default=1) == 1:
+        yield 1
+        return
+    cores, libraries = _machine()
+    with _LIMIT_LOCK:
+        allowed = min(cores, *_pool_sizes("blas"), *_pool_sizes("openmp"))
+        with libraries.limit(limits=1, user_api="blas"):
+            yield allowed
+
+
+def _pool_sizes(kind: str) -> list[int]:
+    return [pool.num_threads for pool in _machine()[1].lib_controllers if pool.user_api == kind]
 
 
 @cache

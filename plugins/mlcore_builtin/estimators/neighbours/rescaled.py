@@ -82,7 +82,7 @@ def _ties(X: Array, targets: Array, found: Neighbours, blur: Array) -> tuple[Arr
     distances, rows = found
     tied = np.diff(distances, axis=1, append=np.inf) <= ROUNDING * distances + blur
     # Number the runs of tied places. Copies of one row keep their order whatever the rounding.
-    runs = (np.cumsum(~tied) - ~tied.ravel()).reshape(tied.shape)
+    runs: Array = (np.cumsum(~tied) - ~tied.ravel()).reshape(tied.shape)
     here, after = rows[tied], np.roll(rows, -1, axis=1)[tied]
     differ = np.zeros(len(here), bool)
     for column in X.T:

@@ -66,7 +66,7 @@ class Kernel:
         """The kernel, from the result of `compare`."""
         if self.is_linear:
             return compared
-        for strip in memory.strips(*compared.shape, memory.IN_CACHE):
+        for strip in memory.strips(len(out), out.shape[1], memory.IN_CACHE):
             cells, factor = out[strip], -self.gamma if self.name == "rbf" else self.gamma
             np.multiply(compared[strip], factor, out=cells)
             if self.name == "rbf":

@@ -1,6 +1,8 @@
 """What the classifier and the regressor share: parameters, training and decision values."""
 
+import operator
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -16,6 +18,7 @@ from mlcore_builtin.estimators._parameters import (
     is_number,
     one_of,
 )
+from mlcore_builtin.estimators._threads import workers_for
 
 from .kernels import Kernel, Points
 from .leave_one_out import Refits
@@ -121,14 +124,19 @@ class SupportVectorMachine(BaseEstimator):
     ) -> list[Trained]:
         """One matrix of distances serves every gamma, and one kernel matrix every C."""
         points = Points.of(self._kernel, X)
+        if len(variants) == 1:
+            return [variants[0]._train(points, problems[0])]
         kernels = list(dict.fromkeys(variant._kernel for variant in variants))
+        # The largest C takes longest, so it starts first.
+        order = sorted(range(len(variants)), key=lambda index: -variants[index].C)
+        trained: dict[int, Trained] = {}
         # A linear fit seldom needs more than a corner of its kernel matrix.
-        shares = len(variants) > 1 and self.kernel != "linear"
-        trained = {}
-        for seen in points.tabulated(kernels) if shares else [points]:
-            for index, variant in enumerate(variants):
-                if variant._kernel == seen.kernel:
-                    trained[index] = variant._train(seen, problems[index])
+        for seen in [points] if self.kernel == "linear" else points.tabulated(kernels):
+            own = [index for index in order if variants[index]._kernel == seen.kernel]
+            # Ctrl-C waits for the workers, so fits that could be long stay in this thread.
+            with workers_for(0 if seen.table is None else len(X) * X.size) as workers:
+                fits = [partial(variants[index]._train, seen, problems[index]) for index in own]
+                trained.update(zip(own, workers.map(operator.call, fits), strict=True))
         return [trained[index] for index in range(len(variants))]
 
     def _train(self, points: Points, problem: Problem) -> Trained:

@@ -52,7 +52,7 @@ class _ByColumns:
         # One row for each column, and a last of ones for the intercept.
         self.design = np.vstack([X.T, np.ones(len(X))])
         self.model = np.zeros(len(self.design))
-        self.cholesky = _Cholesky()
+        self.cholesky = Cholesky()
         self.intercept = 0.0
         self.least_stiffness: Array | float = 0.0
 
@@ -85,7 +85,7 @@ class _ByRows:
     def __init__(self, gram: Array) -> None:
         self.gram = gram
         self.least_stiffness: Array | float = 1e-14 * gram.diagonal()
-        self.cholesky = _Cholesky()
+        self.cholesky = Cholesky()
         self.intercept = 0.0
 
     def factor(self, ease: Array) -> None:
@@ -105,7 +105,7 @@ class _ByRows:
         return Solution(coef, self.gram @ coef)
 
 
-class _Cholesky:
+class Cholesky:
     def factor(self, matrix: Array, extra: Array | float) -> None:
         """Factor `matrix + diag(extra)`, nudged if rounding has left it short of definite."""
         self.upper: Array = np.empty((0, 0))  # Frees the last factor before making the next.

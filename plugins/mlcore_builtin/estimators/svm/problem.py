@@ -56,7 +56,7 @@ class Problem:
         tolerance = min(max(TOLERANCE * unit, 1e-9 * spread), TOLERANCE * spread)
         return cls(signs, y - unit * epsilon * signs, np.full(len(y), unit * C), tolerance)
 
-    def take(self, rows: Array) -> Self:
+    def take(self, rows: Array | slice) -> Self:
         signs, targets = self.signs[:, rows], self.targets[:, rows]
         return replace(self, signs=signs, targets=targets, C=self.C[rows])
 

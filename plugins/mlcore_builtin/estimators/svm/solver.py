@@ -7,12 +7,13 @@ import numpy as np
 import mlcore
 from mlcore import Array
 
-from . import blocks, interior_point, libsvm, memory
+from . import blocks, interior_point, lagrangian, libsvm, memory
 from .kernels import Points
 from .problem import Problem, Solution
 
 _LEAST_SAMPLE = 400
 _SPARE_ROWS = 50
+_LEAST_LAGRANGIAN_ROWS = 1000
 # Past either, computing the kernel by matrix products makes block descent the quicker.
 _MOST_LIBSVM_COLUMNS = 400
 _MOST_LIBSVM_ROWS = 30_000
@@ -29,6 +30,7 @@ def solve(points: Points, problem: Problem) -> Solution:
     rows = _sample(points)
     times_used = np.zeros(size, dtype=int)
     most = _most_rank(points)
+    may_try_lagrangian = points.kernel.is_linear and points.rank <= memory.MOST_ROWS
     for _ in mlcore.progress(count(), "svm rounds"):
         if 2 * len(rows) >= size and points.rank <= most:
             break
@@ -46,7 +48,12 @@ def solve(points: Points, problem: Problem) -> Solution:
         # A row that keeps being picked stays for good, so that the sets cannot go round in circles.
         times_used[rows] += 1
         kept = np.flatnonzero((solution.coef != 0) | (times_used > 2))
-        rows = _next_rows(points, kept, problem.clearance(solution.values, part.intercept(solved)))
+        intercept = part.intercept(solved)
+        rows = _next_rows(points, kept, problem.clearance(solution.values, intercept))
+        if may_try_lagrangian and len(rows) >= _LEAST_LAGRANGIAN_ROWS:
+            may_try_lagrangian = False
+            if found := lagrangian.attempt(points, problem, solution, intercept):
+                return found
     return solve_exactly(points, problem)
 
 
