@@ -70,13 +70,19 @@ def _by_rows(results: Sequence[Result], metric: Metric) -> Method:
     unit = {"none": "row", "groups": "group", "time": "period"}[evaluation["dependence"]]
     if best not in values:
         raise Untestable(f"there are too few {unit}s to tell how {metric.name} varies")
-    factor = own[0].variance_factor
+    name, p_value = paired_test(own[0], [part for run in values.values() for part in run])
     where = "in each direction" if evaluation["is_swap"] else f"on {own[0].units:,} {unit}s"
-    everything = (part for run in values.values() for part in run)
-    if factor == 1 and group is None and metric.classes and all(map(_is_binary, everything)):
-        return Method(f"the exact McNemar test {where}", values, mcnemar)
-    kind = "a paired t-test" if factor == 1 else "a paired t-test for cross-validation"
-    return Method(f"{kind} {where}", values, partial(paired_t, variance_factor=factor))
+    return Method(f"{name} {where}", values, p_value)
+
+
+def paired_test(rows: ScoredRows, values: Sequence[Array]) -> tuple[str, Callable[[Array], float]]:
+    """The name and the function of the test for these runs' values on these rows."""
+    if rows.variance_factor > 1:
+        test = partial(paired_t, variance_factor=rows.variance_factor)
+        return "a paired t-test for cross-validation", test
+    if rows.group is None and all(map(_is_binary, values)):
+        return "the exact McNemar test", mcnemar
+    return "a paired t-test", paired_t
 
 
 def _by_folds(results: Sequence[Result]) -> Method:

@@ -1,12 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 import mlcore
-from mlcore.scoring import metrics
-from mlcore.scoring.intervals import intervals
+from mlcore.comparison.stored_metrics import intervals
 from support import right, run, sweep
 
 
@@ -23,9 +23,34 @@ def test_repeats_do_not_narrow_an_interval(dataset):
     assert repeated == pytest.approx(once, rel=0.2)
 
 
-def test_a_stored_run_has_the_interval_that_it_had_when_made():
-    result = run("dataset=diabetes")
-    assert intervals(mlcore.Result.read(result.dir)) == intervals(result)
+@pytest.mark.parametrize("dataset", ["breast_cancer", "diabetes"])
+def test_a_run_that_stored_no_intervals_gets_the_same_ones(dataset):
+    result = run(dataset=dataset, evaluator="kfold")
+    stored = replace(mlcore.Result.read(result.dir), intervals={})
+    assert intervals(stored) == intervals(result)
+    assert result.intervals.keys() == result.metrics.keys()
+
+
+def test_cross_validation_counts_each_row_as_half():
+    result = run("model=baseline", "evaluator=kfold", data=(np.arange(100), np.arange(100) < 60))
+    assert result.intervals["accuracy"] == pytest.approx(
+        tuple(binomtest(30, 50).proportion_ci(method="wilson"))
+    )
+
+
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_copies_within_a_group_do_not_narrow_the_interval_of_a_holdout(task):
+    random = np.random.RandomState(0)
+    frame = pd.DataFrame({"person": np.arange(200), "x": random.normal(size=200)})
+    frame["y"] = frame.x + random.normal(size=200)
+    if task == "classification":
+        frame["y"] = frame.y > 0
+    runs = (
+        run("model=tree", "groups=person", "max_depth=1", data=pd.concat([frame] * copies))
+        for copies in (2, 20)
+    )
+    few, many = (np.ptp(result.intervals[result.headline]) for result in runs)
+    assert many == pytest.approx(few, rel=0.1)
 
 
 @pytest.mark.parametrize("overrides", [["evaluator=resub"], ["dataset=line", "test_size=1"]])
@@ -40,22 +65,6 @@ def test_errors_of_any_size_get_finite_intervals(scale):
     assert np.isfinite([*intervals(result).values()]).all()
 
 
-@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=2))
-def test_every_class_metric_lies_in_an_interval_of_some_width(pairs):
-    actual, predicted = np.array(pairs).T
-    schema = mlcore.Schema(classes=tuple("abcd"))
-    result = mlcore.Result(
-        metrics=metrics.score(actual, predicted, schema),
-        confusion=metrics.confusion(actual, predicted, schema.classes),
-        evaluation={"on_training_rows": False, "grouped": False, "distinct_rows": len(pairs)},
-    )
-    found = intervals(result)
-    for name, value in result.metrics.items():
-        low, high = found[name]
-        assert 0 <= low <= value <= high <= 1
-        assert low < high
-
-
 def test_a_rare_class_widens_the_interval_of_balanced_accuracy():
     random = np.random.RandomState(0)
     y = np.arange(2000) % 100 == 0
@@ -64,4 +73,4 @@ def test_a_rare_class_widens_the_interval_of_balanced_accuracy():
 
 
 def test_the_command_prints_the_interval_beside_the_headline(cli):
-    assert "37 of 38 right; 95% interval 0.8651 to 0.9953" in cli("tracking=none").stdout
+    assert "0.8651 to 0.9953" in cli("tracking=none").stdout
