@@ -15,7 +15,7 @@ from mlcore.scoring.prediction import Prediction
 from mlcore.scoring.scored_rows import ScoredRows
 
 Needs: TypeAlias = Literal["predicted", "class_scores", "probabilities"]
-_JACKKNIFE_BLOCKS = 40
+_RESAMPLES = 50
 
 
 @dataclass(frozen=True)
@@ -75,13 +75,13 @@ class Metric:
         """One number for each independent unit, whose mean is `value` and varies as it does.
 
         For accuracy they are 1 for a right row and 0 for a wrong one. Intervals and tests treat
-        every metric as such a mean. Without `by_row`, the jackknife finds them.
+        every metric as such a mean. Without `by_row`, the bootstrap stands in for them.
         """
         given = self._input(scored.prediction)
         if given is None or scored.units < 2:
             return None
         if self.by_row is None:
-            return self._jackknife(scored, value)
+            return self._bootstrap(scored, value)
         if self.per_fold and len(scored.by_fold) > 1:
             parts = self._parts(scored, given)
         else:
@@ -101,14 +101,17 @@ class Metric:
         rows = self._call(self.sample_size, scored.actual, self._input(scored.prediction))
         return float(min(rows / len(scored), 1) * scored.distinct_rows)
 
-    def _jackknife(self, scored: ScoredRows, value: float) -> Array | None:
-        count = min(scored.units, _JACKKNIFE_BLOCKS)
-        without = [self.score(scored[scored.unit % count != block]) for block in range(count)]
-        if None in without:
+    def _bootstrap(self, scored: ScoredRows, value: float) -> Array | None:
+        """Resampled values, spread so that the variance of their mean is the bootstrap's."""
+        units, random = scored.units, np.random.default_rng(0)
+        count, rows = min(units, _RESAMPLES), np.arange(len(scored))
+        # Seeded, so that runs on the same rows get the same resamples and can be paired.
+        drawn = (np.bincount(random.integers(units, size=units), None, units) for _ in range(count))
+        values = np.array([self.score(scored[rows.repeat(n[scored.unit])]) for n in drawn], float)
+        if np.isnan(values).mean() > 0.25:
             return None
-        values = np.array(without)
-        pseudo_values: Array = value + (count - 1) * (values.mean() - values)
-        return pseudo_values
+        deviations: Array = np.nan_to_num(values - np.nanmean(values))
+        return value + deviations * math.sqrt(count * units / (units - 1))
 
     def _parts(self, scored: ScoredRows, given: Array) -> list[tuple[Array | slice, float]]:
         """The folds, or all rows as one part, each with its value where it has one."""

@@ -121,7 +121,7 @@ def test_every_metric_lies_in_its_interval_and_that_within_its_bounds(seed, rows
             assert low < high or metric.needs == "probabilities"
 
 
-def test_the_jackknife_gives_a_metric_without_by_row_about_the_same_interval():
+def test_the_bootstrap_gives_a_metric_without_by_row_about_the_same_interval():
     scored = classified(2, 400, 2, folds=5)
     for name, metric in builtins(2).items():
         value = metric.score(scored)

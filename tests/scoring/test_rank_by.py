@@ -23,7 +23,7 @@ PLUGIN = """
             pass
 
         def predict(self, X):
-            return X[:, 0] > 1
+            return X[:, 0] < 1
 
     @mlcore.hookimpl
     def register_metrics(register):
