@@ -65,7 +65,7 @@ class Benchmark:
         }
 
     def __repr__(self) -> str:
-        from mlcore.views.comparison import describe_benchmark
+        from mlcore.views.benchmark import describe_benchmark
 
         return describe_benchmark(self)
 

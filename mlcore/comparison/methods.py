@@ -29,11 +29,6 @@ class Method:
     """From one part's differences between two runs."""
 
 
-def pairs_rows(result: Result) -> bool:
-    """Whether the test pairs rows, and so reads predictions, instead of pairing folds."""
-    return not result.evaluation["on_training_rows"]
-
-
 def choose_method(results: Sequence[Result]) -> Method:
     """For runs on the same rows, the best first. Those without a score get no values."""
     best = results[0]

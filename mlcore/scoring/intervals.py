@@ -15,10 +15,6 @@ _UPPER = 0.975
 _Z = NormalDist().inv_cdf(_UPPER)
 
 
-def intervals(result: Any) -> dict[str, Any]:
-    return {name: tuple(ends) for name, ends in result.intervals.items()}
-
-
 def interval(metric: Metric, scored: ScoredRows, value: float) -> Interval | None:
     """None where there are too few independent rows to tell."""
     values = metric.pseudo_values(scored, value)

@@ -9,8 +9,6 @@ import numpy as np
 
 from mlcore.dataset import Array
 from mlcore.errors import InputError
-from mlcore.scoring.confusion import confused_pairs as confused_pairs
-from mlcore.scoring.confusion import worst_class as worst_class
 from mlcore.scoring.prediction import Prediction
 from mlcore.scoring.scored_rows import ScoredRows
 
