@@ -11,7 +11,7 @@ from mlcore.comparison.common_metric import on_one_metric
 from mlcore.comparison.grid import Settings, telling_settings
 from mlcore.comparison.pairing import same_rows
 from mlcore.comparison.ranking import LEVEL, rounded_merit
-from mlcore.comparison.stored_metrics import is_fraction
+from mlcore.comparison.stored_metrics import metrics_of
 from mlcore.dataset import Array
 from mlcore.errors import listing
 from mlcore.parameters.spelling import spell
@@ -152,7 +152,8 @@ def _merits(runs: Sequence[Result]) -> Array:
     known = merits[np.isfinite(merits)]
     if not known.size:
         return np.zeros(len(runs))
-    scale = 1.0 if is_fraction(runs[0].headline) else np.abs(known).max() or 1.0
+    metric = metrics_of(runs[0]).get(runs[0].headline)
+    scale = 1.0 if metric and metric.bounds[1] == 1 else np.abs(known).max() or 1.0
     return np.where(np.isfinite(merits), merits / scale, known.min() / scale - 1)
 
 

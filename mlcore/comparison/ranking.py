@@ -104,10 +104,8 @@ class Comparison:
         return comparison_html(self)
 
 
-def compare_results(
-    results: Sequence[Result], untested: str | None = None, rank_by: str | None = None
-) -> Comparison:
-    """Compare the finished runs; a reason in `untested` only ranks them.
+def compare_results(results: Sequence[Result], rank_by: str | None = None) -> Comparison:
+    """Compare the finished runs, by the metric that ranked them unless `rank_by` names another.
 
     Raises `InputError` unless there are two or more, all scored on the same rows.
     """
@@ -126,9 +124,9 @@ def compare_results(
         for result, settings in pairs
     ]
     standings[0].verdict = "best"
-    method = None
+    method, untested = None, None
     try:
-        method = None if untested else choose_method([result for result, _ in pairs])
+        method = choose_method([result for result, _ in pairs])
     except Untestable as reason:
         untested = str(reason)
     if method:

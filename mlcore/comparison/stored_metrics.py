@@ -65,12 +65,6 @@ def main_metrics(result: Result) -> list[str]:
     return [result.headline, *(name for name in defined if name not in hidden)]
 
 
-def is_fraction(name: str) -> bool:
-    """Whether a metric is at most 1, and so reads best with a fixed number of decimals."""
-    metrics = _registry().as_announced("metric")
-    return any(metric.name == name and metric.traits.bounds[1] == 1 for metric in metrics)
-
-
 def _registry() -> Registry:
     return _load(os.environ.get("MLCORE_PLUGINS"))
 

@@ -9,9 +9,7 @@ from mlcore.components.metrics import metrics_for
 from mlcore.dataset import Array, Dataset
 from mlcore.engine.folds import Folds, Splitting
 from mlcore.engine.outputs import ModelOutput
-from mlcore.engine.rank_by import automatic
-from mlcore.engine.rank_by import ranking_metric
-from mlcore.engine.rank_by import threshold_metric as threshold_metric
+from mlcore.engine.rank_by import automatic, ranking_metric
 from mlcore.errors import describe_error
 from mlcore.scoring.confusion import confusion, per_class
 from mlcore.scoring.intervals import interval

@@ -133,9 +133,3 @@ class Metric:
         if self.positive is None:
             return function(actual, given)
         return function(actual, given, positive=self.positive)
-
-
-def merit(actual: Array, predicted: Array, schema: Any) -> float:
-    if schema.classes:
-        return float(np.mean(actual == predicted))
-    return -float(np.mean((actual - predicted) ** 2))

@@ -8,12 +8,12 @@ from scipy.stats import norm
 
 import mlcore
 from mlcore.comparison import compare_results
+from mlcore.comparison.stored_metrics import intervals
 from mlcore.components.declaration import Component
 from mlcore.components.discovery import load_plugins
 from mlcore.config.validation import check_config
 from mlcore.engine.batches import run_batch
 from mlcore.engine.fold_cache import FoldCache
-from mlcore.scoring.intervals import intervals
 
 EVALUATORS = {
     "holdout": {"name": "holdout", "test_size": 0.5},

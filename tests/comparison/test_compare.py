@@ -4,7 +4,6 @@ import pytest
 from scipy.stats import binomtest
 
 import mlcore
-from mlcore.views import sweep as sweep_display
 from mlcore.views.sweep import describe_sweep
 from support import run, sweep
 
@@ -176,12 +175,3 @@ def test_a_sweep_compares_only_within_the_same_rows():
     assert text.count("* best") == 2
     assert "With dataset=wine:\n  Best: model=knn," in text
     assert "* best" not in describe_sweep(sweep("seed=0,1,2"))
-
-
-def test_a_sweep_with_very_many_predictions_leaves_the_tests_to_the_command(monkeypatch):
-    monkeypatch.setattr(sweep_display, "_MOST_PREDICTIONS", 50)
-    results = sweep("model=knn,baseline")
-    (results[1].dir / "predictions.csv").unlink()
-    text = describe_sweep(results)
-    assert "* best" in text
-    assert "left to mlcore compare" in text

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import mlcore
-from mlcore.scoring.metrics import confused_pairs, worst_class
+from mlcore.scoring.confusion import confused_pairs, worst_class
 from support import right, run, sweep
 
 FIRST_600 = ("part=train", "take=600", "sample=first")

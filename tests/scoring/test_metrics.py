@@ -100,7 +100,7 @@ def test_areas_are_means_over_the_folds_that_have_both_classes():
 @pytest.mark.parametrize("classes", [0, 2, 4])
 def test_each_rows_influence_is_what_more_of_that_row_would_do(classes):
     rows, copies = 24, 200
-    scored = classified(1, rows, classes or 5, folds=2)
+    scored = classified(1, rows, classes or 5)
     if not classes:
         scored = rows_of(scored.actual * 1.5, scored.prediction.values + 0.3)
     many = np.tile(np.arange(rows), copies)

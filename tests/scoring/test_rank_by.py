@@ -114,7 +114,7 @@ def test_a_plugins_metric_that_fails_costs_only_its_own_value(monkeypatch):
 @pytest.mark.parametrize(("evaluator", "verdict"), [("kfold", "worse"), ("holdout", "untested")])
 def test_a_plugins_metric_ranks_with_and_without_the_plugin(monkeypatch, evaluator, verdict):
     add_plugin(monkeypatch, PLUGIN)
-    options = {"dataset": "line", "evaluator": evaluator, "rank_by": "median_error"}
+    options = {"dataset": "line", "n": 400, "evaluator": evaluator, "rank_by": "median_error"}
     _, ols = sweep(model=["baseline", "ols"], **options)
     low, high = ols.intervals["median_error"]
     assert low < ols.score < high

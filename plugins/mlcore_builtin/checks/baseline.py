@@ -1,13 +1,10 @@
 """Whether a model beats always guessing the most frequent class, or the mean."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
 
-import mlcore
-from mlcore import Array, Dataset, Evaluation, Prediction, Result
+from mlcore import Array, Dataset, Evaluation, Metric, Prediction, Result
 from mlcore_builtin.metrics.class_scores import roc_auc
 
 _ONE_SIDED = 1.645 / 1.96
@@ -16,7 +13,7 @@ _FEW_FOUND = 0.1
 
 
 def no_better_than_baseline(
-    data: Dataset, evaluation: Evaluation, metric: mlcore.Metric, result: Result
+    data: Dataset, evaluation: Evaluation, metric: Metric, result: Result
 ) -> str | None:
     """A note when the ranking metric is no better than the baseline's on the same splits."""
     if result.score is None or result.merit is None:
