@@ -18,7 +18,7 @@ from mlcore.labels import as_number
 from mlcore.storage.files import durable
 
 _HEADER = ("row", "fold", "actual", "predicted")
-_ARRAYS = ("class_scores", "are_probabilities", "group")
+_ARRAYS = ("probabilities", "class_scores", "group")
 # Leading apostrophes are part of the pattern so that guarding can always be undone.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*(?:[=@]|[+-].*\w))", re.DOTALL)
 
@@ -73,9 +73,11 @@ class PredictionTable:
         """Write predictions.csv, and predictions.npz for what would make that long and slow."""
         with durable(folder / "predictions.csv") as text:
             self.write(text)
-        if self.class_scores is None and self.group is None:
+        scores = "probabilities" if self.are_probabilities else "class_scores"
+        given = {scores: self.class_scores, "group": self.group}
+        arrays: dict[str, Any] = {name: array for name, array in given.items() if array is not None}
+        if not arrays:
             return
-        arrays = {name: value for name in _ARRAYS if (value := getattr(self, name)) is not None}
         with (folder / "predictions.npz").open("wb") as file:
             np.savez_compressed(file, **arrays)
             file.flush()
@@ -106,10 +108,11 @@ def _read_arrays(path: Path, rows: int) -> dict[str, Any]:
             arrays = {name: stored[name] for name in _ARRAYS if name in stored}
     except (OSError, ValueError, EOFError, BadZipFile, zlib.error) as error:
         raise InputError(f"{path} cannot be read: {error}") from None
-    are_probabilities = bool(arrays.pop("are_probabilities", False))
     if any(array.shape[:1] != (rows,) for array in arrays.values()):
         raise InputError(f"{path} cannot be read: it has other rows than predictions.csv.")
-    return {**arrays, "are_probabilities": are_probabilities}
+    if "probabilities" in arrays:
+        arrays |= {"class_scores": arrays.pop("probabilities"), "are_probabilities": True}
+    return arrays
 
 
 def _unguarded(cells: Array) -> Array:

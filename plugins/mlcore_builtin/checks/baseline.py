@@ -10,6 +10,7 @@ from mlcore_builtin.metrics.class_scores import roc_auc
 _ONE_SIDED = 1.645 / 1.96
 """How far a one-sided 95% bound lies from a score, as a share of the way to its interval's end."""
 _FEW_FOUND = 0.1
+_WELL = 0.7
 
 
 def no_better_than_baseline(
@@ -59,8 +60,9 @@ def _threshold_advice(data: Dataset, result: Result) -> str | None:
     if result.intervals.get(name, [area - 0.1])[0] <= 0.5:
         return None
     found = round(rare["recall"] * rare["support"])
+    how = "well" if area >= _WELL else "better than chance"
     return (
-        f"The model ranks rows well ({name} {area:.3f}), but it "
+        f"The model ranks rows {how} ({name} {area:.3f}), but it "
         f"{'hardly ever' if found else 'never'} predicts {rare['label']}: it finds {found:,} of "
         f"{rare['support']:,}. Add decision_threshold=auto to find more, at the cost of more "
         "false alarms."
