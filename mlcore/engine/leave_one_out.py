@@ -1,6 +1,6 @@
 """Leave-one-out through the shortcuts of the steps and the model, where those are exact."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,18 +20,21 @@ from mlcore.engine.folds import Folds
 from mlcore.engine.model_calls import as_prediction
 from mlcore.engine.outputs import ModelOutput
 from mlcore.engine.warning_notes import warnings_into
-from mlcore.scoring.prediction import Prediction
+from mlcore.scoring.prediction import Prediction, keeps_class_scores
 from mlcore.storage.records import Section
-from mlcore.system.terminal import progress
+from mlcore.system.progress import progress
 
 _LEAST_GROUP = 3
 """A shortcut costs about as much as this many fits."""
 
 
 def leave_one_out(
-    folds: Folds, configs: Sequence[Section], describe: bool
+    folds: Folds,
+    configs: Sequence[Section],
+    describe: bool,
+    refit: Callable[[Sequence[int]], list[ModelOutput]] | None = None,
 ) -> list[ModelOutput] | None:
-    """None when no row has a shortcut, and the plain loop must run."""
+    """None when no row has a shortcut. `refit` is the plain loop, for the rows that have none."""
     y, context = folds.y, folds.plan.context
     model = Variants.build(context, folds[0].schema, configs[:1]).models[0]
     if not isinstance(model, PredictsLeftOut | LeavesOneOut | LeavesOneOutVariants):
@@ -40,6 +43,7 @@ def leave_one_out(
     is_eligible = np.bincount(y)[y] > 1 if context.schema.classes else np.ones(len(y), bool)
     # What was learned is the first fold's, as in the plain loop.
     is_eligible[0] &= not describe
+    keeps_scores = keeps_class_scores(len(y), len(context.schema.classes))
     outputs, answered = [ModelOutput() for _ in configs], [np.arange(0)]
     for left_out, schema in _cases(folds, np.flatnonzero(is_eligible), depends_on_span_only(model)):
         variants = Variants.build(context, schema, configs)
@@ -48,12 +52,13 @@ def leave_one_out(
         predictions, is_sure = answer
         answered.append(left_out.rows[is_sure])
         for output, prediction, notes in zip(outputs, predictions, variants.notes, strict=True):
-            output.extend(ModelOutput([prediction[is_sure]], notes=notes))
+            kept = prediction if keeps_scores else Prediction(prediction.values)
+            output.extend(ModelOutput([kept[is_sure]], notes=notes))
     rows = np.concatenate(answered)
     if not len(rows):
         return None
     others = np.setdiff1d(np.arange(len(y)), rows)
-    totals = _refit(folds, configs, describe, others)
+    totals = refit(others.tolist()) if refit else _refit(folds, configs, describe, others)
     order = np.argsort(np.concatenate([others, rows]))
     for total, output in zip(totals, outputs, strict=True):
         total.extend(output)
