@@ -3,6 +3,7 @@ from .api import component as component
 from .api import report as report
 from .api import run as run
 from .api import sweep as sweep
+from .comparison import Benchmark as Benchmark
 from .comparison import Comparison as Comparison
 from .components.context import Context as Context
 from .components.context import Use as Use
