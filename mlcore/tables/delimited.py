@@ -109,7 +109,7 @@ def read_delimited(file: TextFile, options: FileOptions, expected: Expected) -> 
             check_quotes()
             raise _ragged_error(file.name, names, ragged, dialect.dropped)
 
-    if any("\n" in cell for row in rows for cell in row):
+    if any("\n" in "".join(row) for row in rows):
         check_quotes()
     if any(_is_ragged(r.cells, names) for r in islice(dialect.records(file, skip), len(body))):
         refuse_ragged()

@@ -14,6 +14,7 @@ from mlcore.tables.source import Expected
 Row: TypeAlias = Sequence[str]
 # Of a wide table, the columns at either end are enough to judge by.
 _EDGE = 20
+_GAPS = frozenset(GAP_IN_NUMBERS)
 _MOST_TITLE_ROWS = 10
 
 
@@ -66,6 +67,11 @@ def _has_numbers(row: Row) -> bool:
     return any(map(ANY_NUMBER.fullmatch, row))
 
 
+def _is_mostly_numbers(cells: Row) -> bool:
+    counts = Counter(cells).items()
+    return 2 * sum(count for cell, count in counts if ANY_NUMBER.fullmatch(cell)) > len(cells)
+
+
 def _is_title(row: Row, width: int) -> bool:
     is_lone_text = not any(row[1:]) and not ANY_NUMBER.fullmatch(row[0])
     is_comment = re.match("#( |$)", row[0]) and len(row) != width
@@ -90,10 +96,10 @@ def _is_header(first: Row, body: Sequence[Row]) -> bool:
     for position, cell in enumerate(first):
         if _EDGE <= position < len(first) - _EDGE or cell in GAP_IN_NUMBERS:
             continue
-        below = [row[position] for row in body if row[position] not in GAP_IN_NUMBERS]
+        below = [row[position] for row in body if row[position] not in _GAPS]
         if ANY_NUMBER.fullmatch(cell):
             numbers.append(cell)
-        elif 2 * sum(bool(ANY_NUMBER.fullmatch(value)) for value in below) > len(below):
+        elif _is_mostly_numbers(below):
             words_over_numbers += 1
         elif cell in below:
             known_words += 1

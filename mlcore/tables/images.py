@@ -10,7 +10,7 @@ import numpy as np
 
 from mlcore.dataset import Array, Dataset, Schema, make_dataset
 from mlcore.errors import InputError, listing
-from mlcore.system.terminal import progress
+from mlcore.system.progress import progress
 from mlcore.tables.limits import check_cells
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".pgm", ".ppm")

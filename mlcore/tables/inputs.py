@@ -85,7 +85,7 @@ def _add_column(
     word = first_word(table, name) if kind == "units" or len(words) == 1 else ""
     if word or kind == "units" or (not kind and holds_numbers(table, name)):
         unit = word or unit_sign(table, name)
-        values = read_amounts(table, name, unit, "categorical")
+        values = read_amounts(table, name, unit or None, "categorical")
         if not is_kept and _is_empty(values):
             inputs.left_out[name] = "empty"
         elif not is_kept and not unit and is_row_counter(table, name, values):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from mlcore.dataset import Array
 from mlcore.tables.columns import read_numbers
 from mlcore.tables.numbers import ANY_NUMBER, SIGNS
-from mlcore.tables.table import Table, has_digits, is_numeric, matches
+from mlcore.tables.table import Table, is_numeric, matches
 
 FRACTION = "% as a fraction"
 """The unit of a workbook's cells that show 29% and hold 0.29."""
@@ -19,19 +20,18 @@ _WITH_WORD = re.compile(rf"^(?P<number>{_NUMBER})(?P<space>\s?)(?P<unit>{_WORD})
 # Without a space, 4th, 2B and 1990s are names.
 _NO_UNIT = re.compile(r"st|nd|rd|th|s|[A-Z]|[a-f]|.*\d.*")
 _SHORTEST_WORD = 3
-_SAMPLE = 50
+_SAMPLE = 20
 
 
 def unit_words(table: Table, name: str) -> list[str]:
     """The words after a column's numbers, if it has nothing but such numbers and gaps."""
     column = table.columns[name]
-    if is_numeric(column) or name in table.nominal or not has_digits(column):
+    if is_numeric(column) or name in table.nominal:
+        return []
+    if not any(map(_WITH_WORD.match, _first_cells(table, name))):
         return []
     gap_words = table.gap_words(name, among_numbers=True)
-    cells = column[~column.isin(gap_words)]
-    if not any(map(_WITH_WORD.match, cells[:_SAMPLE])):
-        return []
-    cells = cells.drop_duplicates()
+    cells = column[~column.isin(gap_words)].drop_duplicates()
     parts = cells.str.extract(_WITH_WORD)
     units = list({_singular(unit): unit for unit in parts["unit"].dropna()}.values())
     is_amount = matches(parts["number"], ANY_NUMBER)
@@ -43,11 +43,11 @@ def unit_words(table: Table, name: str) -> list[str]:
 
 def unit_sign(table: Table, name: str) -> str:
     """The currency or percent sign of a column of numbers, if it has one."""
-    column = table.columns[name]
-    if name in table.fractions or is_numeric(column):
-        return FRACTION if name in table.fractions else ""
-    signed = column[column.str.contains(f"[{SIGNS}]") & column.str.contains(r"\d")]
-    return next((sign for cell in signed[:1] for sign in SIGNS if sign in cell), "")
+    if name in table.fractions:
+        return FRACTION
+    if is_numeric(table.columns[name]):
+        return ""
+    return next((sign for cell in _first_cells(table, name) for sign in SIGNS if sign in cell), "")
 
 
 def first_word(table: Table, name: str) -> str:
@@ -60,8 +60,8 @@ def read_amounts(table: Table, name: str, unit: str | None, otherwise: str = "")
     column = table.columns[name]
     if unit and unit not in (*SIGNS, FRACTION) and not is_numeric(column):
         table = replace(table, columns={**table.columns, name: _without_word(column, unit)})
-    values, sign = read_numbers(table, name, otherwise), unit_sign(table, name)
-    if unit is None or sign in ("", unit):
+    values = read_numbers(table, name, otherwise)
+    if unit is None or (sign := unit_sign(table, name)) in ("", unit):
         return values
     if {sign, unit} == {"%", FRACTION}:
         return np.round(values / 100 if sign == "%" else values * 100, 12)
@@ -74,6 +74,12 @@ def read_amounts(table: Table, name: str, unit: str | None, otherwise: str = "")
         "or 0.4. Write it as training did."
     )
     raise table.cell_error(name, int(column.str.contains(sign, regex=False).argmax()), problem)
+
+
+def _first_cells(table: Table, name: str) -> list[str]:
+    """A unit holds throughout, so a few cells show it, and a long column costs no time."""
+    gap_words = table.gap_words(name, among_numbers=True)
+    return list(islice((cell for cell in table.columns[name] if cell not in gap_words), _SAMPLE))
 
 
 def _without_word(cells: pd.Series, unit: str) -> pd.Series:
