@@ -64,7 +64,8 @@ def as_component(
         factory, supplied = partial(_split, template, name, defaults), ["context", "data"]
         defaults = defaults | ({"groups": None} if _takes_groups(template) else {})
     else:
-        reads_table = any(isinstance(p, Pipeline | ColumnTransformer) for p in _parts(template))
+        parts = [template, *(value for _, value, _ in _parameters(template))]
+        reads_table = any(isinstance(part, Pipeline | ColumnTransformer) for part in parts)
         wrap = partial(_on_frame, _frame_columns(data), data is None) if reads_table else None
         factory, supplied = partial(_build, template, defaults, wrap), ["context"]
     parameter = partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY)
@@ -89,17 +90,9 @@ def _parameters(given: Any) -> Iterator[tuple[str, Any, Any]]:
         yield key, value, declared.default if declared else None
 
 
-def _parts(given: Any) -> list[Any]:
-    return [given, *(value for _, value, _ in _parameters(given))]
-
-
 def _traits(given: Any) -> Traits:
     kind = given.__sklearn_tags__().estimator_type if hasattr(given, "__sklearn_tags__") else None
-    code = [part for part in _parts(given) if hasattr(part, "fit") or inspect.isfunction(part)]
-    return Traits(
-        tasks=_TASKS.get(kind, Traits.tasks),
-        thread_safe=all(part.__module__.startswith("sklearn.") for part in code),
-    )
+    return Traits(tasks=_TASKS.get(kind, Traits.tasks))
 
 
 def _digest(given: Any) -> str:

@@ -113,7 +113,7 @@ def test_jobs_come_in_hydras_order():
         ("test_size=range(0.4,0.1,-0.1)", [0.4, 0.3, 0.2]),
         ("test_size=sort(range(0.1,0.4,0.1),reverse=true)", [0.3, 0.2, 0.1]),
         ("classes=[0,1],[1,2]", [["0", "1"], ["1", "2"]]),
-        ("evaluator=glob(*o*,exclude=holdout)", ["kfold", "loo"]),
+        ("evaluator=glob(*o*,exclude=[holdout,r*])", ["kfold", "loo"]),
     ],
 )
 def test_hydras_sweep_syntax_works(argument, values):

@@ -1,12 +1,13 @@
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import mlcore
 from mlcore import testing
 from mlcore.components.discovery import load_plugins
 
-NEED_FILES = ("mnist", "fashion_mnist", "table")
+NEED_FILES = ("mnist", "fashion_mnist", "table", "images")
 # Their solvers stop near the optimum, and a shortcut starts them from elsewhere.
 TOLERANCES = {"svm": 0.02, "logistic": 1e-3}
 # A resample cannot treat a weight as so many copies; scikit-learn excuses its own forest too.
@@ -32,6 +33,13 @@ def test_a_table_conforms():
         "weight,pet\n" + "".join(f"{n * 1.5},{'ab'[n % 2]}\n" for n in range(9))
     )
     testing.check_dataset("table", {"path": "pets.csv"})
+
+
+def test_a_folder_of_images_conforms():
+    for number in range(4):
+        Path("shapes", "ab"[number % 2]).mkdir(parents=True, exist_ok=True)
+        Image.new("L", (4, 4), 60 * number).save(f"shapes/{'ab'[number % 2]}/{number}.png")
+    testing.check_dataset("images", {"path": "shapes"})
 
 
 @pytest.mark.slow
