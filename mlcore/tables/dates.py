@@ -160,7 +160,7 @@ def _from_numbers(numbers: pd.Series) -> pd.Series:
         numbers[numbers.between(1e8, 1e10)] * 1000,
         numbers[numbers.between(1e11, 1e13)],
     ]
-    return pd.concat(readings).astype(float).reindex(numbers.index)
+    return pd.concat([part.astype(float) for part in readings]).reindex(numbers.index)
 
 
 def _parsed(cells: pd.Series, formats: Sequence[str]) -> pd.Series:
