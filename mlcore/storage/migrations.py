@@ -22,9 +22,9 @@ def _result_from_1(record: Record) -> Record:
         sizes = [figures["support"] for figures in record["per_class"]]
         chosen = record["config"]["select"]["positive"]
         data["positive"] = chosen or positive_label(data["classes"], sizes)
-    # No column was read as dates, free text or numbers with a unit.
+    # No column was read as dates, free text or numbers with a unit, and no row as a summary.
     if (dataset := record["config"]["dataset"])["name"] in ("table", "memory"):
-        dataset |= {"dates": [], "text": [], "units": []}
+        dataset |= {"dates": [], "text": [], "units": [], "drop_rows": []}
     # Columns without a header were numbered with the label among them.
     if dataset["name"] == "table":
         dataset["names"] = []

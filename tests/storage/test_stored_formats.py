@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import sklearn
+from packaging.version import Version
 
 import mlcore
 from mlcore.storage import formats
@@ -49,7 +51,9 @@ def test_every_key_and_prediction_is_read_back(folder):
 
 @every_folder
 def test_saved_models_predict_as_they_did(folder):
-    copy(folder)
+    first, *_ = copy(folder)
+    if Version(sklearn.__version__) < Version(first.versions["scikit-learn"]):
+        pytest.skip("scikit-learn does not load the estimators of a later release")
     for run_id, case in json.loads(Path("predicted.json").read_text()).items():
         if isinstance(case, list):
             file = mlcore.Result.read(Path("runs", run_id)).config["dataset"]["path"]
