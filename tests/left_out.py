@@ -13,11 +13,16 @@ def answer(model, X):
     return mlcore.Prediction(model.predict(X), scores)
 
 
-def assert_shortcut_is_exact(variants, X, y, tolerance=1e-9):
+def assert_shortcut_is_exact(variants, X, y, tolerance=1e-9, scaler=None):
     """Return how many rows the shortcut was sure of."""
     _, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
-    rows = np.flatnonzero((sizes[codes] > 1) | (y.dtype.kind == "f"))
-    found = len(rows) and variants[0].predict_left_out(mlcore.LeftOut(X, y, rows), variants)
+    is_asked, scaling = (sizes[codes] > 1) | (y.dtype.kind == "f"), ()
+    if scaler:
+        scaling = scaler.fit(X).left_out_scaling(X)
+        is_asked &= ~np.isnan(scaling[1]).any(axis=1)
+    rows = np.flatnonzero(is_asked)
+    left_out = mlcore.LeftOut(X, y, rows, *(each[rows] for each in scaling))
+    found = len(rows) and variants[0].predict_left_out(left_out, variants)
     if not found:
         return 0
     assert not hasattr(variants[0], "n_features_in_")
@@ -25,7 +30,8 @@ def assert_shortcut_is_exact(variants, X, y, tolerance=1e-9):
     for variant, quick in zip(variants, found[0], strict=True):
         quick = quick if isinstance(quick, mlcore.Prediction) else mlcore.Prediction(quick)
         for index, row in zip(sure, rows[sure], strict=True):
-            slow = answer(clone(variant).fit(np.delete(X, row, 0), np.delete(y, row)), X[[row]])
+            Z = scaler.fit(np.delete(X, row, 0)).transform(X) if scaler else X
+            slow = answer(clone(variant).fit(np.delete(Z, row, 0), np.delete(y, row)), Z[[row]])
             close = {"atol": tolerance, "rtol": tolerance}
             if y.dtype.kind == "f":
                 np.testing.assert_allclose(quick.values[index], slow.values[0], **close)

@@ -13,6 +13,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import mlcore
 from left_out import assert_shortcut_is_exact
 from mlcore_builtin.estimators.knn import KNNClassifier, KNNRegressor
+from support import run
 
 WEIGHTS = ["uniform", "distance"]
 
@@ -110,6 +111,16 @@ def test_a_wrong_parameter_is_named(name, value, tied):
 def test_variants_cannot_change_the_metric(tied):
     with pytest.raises(ValueError, match="share its metric"):
         KNNClassifier().fit(*tied).predict_variants(tied[0], [KNNClassifier(metric="manhattan")])
+
+
+def test_a_run_counts_the_votes_that_spelling_decided():
+    def notes(*overrides):
+        return [note for note in run("evaluator=resub", *overrides).notes if "tied" in note]
+
+    votes = KNeighborsClassifier(2).fit(*load_iris(return_X_y=True)).predict_proba(load_iris().data)
+    (note,) = notes("k=2")
+    assert f"tied for {(votes.max(axis=1) == 0.5).sum()} of 150 predictions" in note
+    assert notes("k=1") == notes("k=2", "ties=nearest") == []
 
 
 def test_one_class_is_always_predicted():

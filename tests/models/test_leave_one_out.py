@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.base import clone
 
 import mlcore
 from left_out import assert_shortcut_is_exact
+from mlcore.encoding import TableEncoder
 
 
 @st.composite
@@ -31,6 +33,30 @@ def awkward_tables(draw):
 def test_classifiers_equal_the_plain_loop(name, parameters, table):
     model = mlcore.component("model", name, **parameters)
     assert_shortcut_is_exact([model], *table, tolerance=1e-6)
+
+
+@pytest.mark.parametrize("name", ["stump", "rule", "knn"])
+@given(awkward_tables(), st.sampled_from(["uniform", "distance"]), st.sampled_from([1, 2, 4]))
+def test_scaling_on_the_other_rows_changes_no_tie(name, table, weights, k):
+    variants = [mlcore.component("model", name)]
+    if name == "knn":
+        variants[0].set_params(k=min(k, len(table[1]) - 1), weights=weights)
+        variants.append(clone(variants[0]).set_params(ties="nearest"))
+    assert_shortcut_is_exact(variants, *table, 1e-6, mlcore.component("features", "standard"))
+
+
+@given(st.integers(0, 2**32 - 1))
+def test_the_rows_of_a_group_leave_the_same_encoding(seed):
+    random = np.random.default_rng(seed)
+    rows, step = random.choice([4, 9, 45]), random.choice([0.25, 1, 7, 30, 365])
+    X = random.integers([3, 50, 6, random.choice([3, 40])], size=(rows, 4)).astype(float)
+    X[:, 3] = 19_000 + step * X[:, 3] + (np.arange(rows) == 1) * random.choice([0, 0.5, 3])
+    X[random.random(X.shape) < random.choice([0.02, 0.2, 0.8])] = np.nan
+    schema = mlcore.Schema(columns=tuple("abcd"), categories={"c": tuple("uvwxyz")}, dates=("d",))
+    encoder, first = TableEncoder(schema, whole_dates=seed % 2 == 0), {}
+    for row, group in enumerate(encoder.left_out_groups(X, span_only=False)):
+        encoded = encoder.fit(np.delete(X, row, 0)).transform(X)
+        np.testing.assert_array_equal(encoded, first.setdefault(group, encoded))
 
 
 @settings(max_examples=150)

@@ -59,3 +59,10 @@ def test_an_unknown_feature_lists_the_columns(iris, feature):
         mlcore.InputError, match=r"model\.feature: there is no column.*petal_length"
     ):
         fit(iris, feature=feature)
+
+
+def test_scores_of_two_classes_rank_rows_as_the_feature_does():
+    model = mlcore.component("model", "rule").fit([[0], [2], [4], [6]], list("aabb"))
+    scores = model.decision_function([[-50], [-9], [3], [9], [50]])
+    assert (np.diff(scores) > 0).all()
+    assert scores[2] == 0

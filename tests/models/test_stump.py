@@ -51,3 +51,9 @@ def test_two_classes_share_the_positive_label_s_stump(positive, line):
     model = mlcore.component("model", "stump", **described).fit([[1], [2], [3]], [0, 0, 1])
     assert model.describe()["text"] == [line]
     assert model.describe()["thresholds"] == [{"feature": 0, "value": 2}]
+
+
+def test_probabilities_are_the_training_shares_on_each_side():
+    X = np.arange(8)[:, None]
+    model = mlcore.component("model", "stump").fit(X, list("abaaabbb"))
+    np.testing.assert_allclose(model.predict_proba([[0], [7]]), [[0.8, 0.2], [0, 1]])

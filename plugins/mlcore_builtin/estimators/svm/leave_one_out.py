@@ -17,6 +17,7 @@ from .solver import solve
 _DOUBT = 0.05
 """Decision values this near zero could take either sign within the solvers' tolerance."""
 _NEAR_BOUND = 1e-3
+_QUICKER = "evaluator=kfold fits a few models, not one for each row."
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Refits:
         """`learns` says that the kernel depends on the training rows."""
         if not learns:
             return cls(left_out, [kernel_for(left_out.inputs(0))] * len(left_out.rows))
-        others = (np.delete(left_out.inputs(i), row, 0) for i, row in enumerate(left_out.rows))
+        rows = mlcore.progress(left_out.rows, "svm kernels", quicker=_QUICKER)
+        others = (np.delete(left_out.inputs(i), row, 0) for i, row in enumerate(rows))
         return cls(left_out, list(map(kernel_for, others)))
 
     def values(
@@ -58,7 +60,7 @@ class Refits:
         if same_points:
             (points,) = points.tabulated([kernel])
         shares = start.coef / whole.C
-        for index in mlcore.progress(np.flatnonzero(refitted).tolist(), "svm refits"):
+        for index in mlcore.progress(np.flatnonzero(refitted), "svm refits", quicker=_QUICKER):
             row, problem = rows[index], problem_without(rows[index])
             if not same_points:
                 X = self.left_out.inputs(index)
