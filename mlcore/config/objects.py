@@ -57,7 +57,8 @@ def as_component(
         key: plain(value)
         for key, value, default in _parameters(template)
         if key.isidentifier() and key not in ("name", "context", "data")
-        if key in mentioned or repr(value) != repr(default)
+        # A bare `C` brings in `svc__C`, so that the error can name the key that works.
+        if {key, key.rpartition("__")[2]} & {*mentioned} or repr(value) != repr(default)
     }
     factory: Any
     if kind == "evaluator":

@@ -170,6 +170,7 @@ def test_an_unseeded_splitter_follows_the_seed():
     [
         ({"model": SVC}, r"write SVC\(\)"),
         ({"model": PCA()}, "predict method"),
+        ({"model": make_pipeline(SVC()), "C": 3}, "takes svc__C"),
         ({"evaluator": 5}, "split method"),
         ({"model": Ridge()}, "needs a target of numbers"),
         ({"dataset": WINE}, "data="),
