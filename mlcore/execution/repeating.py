@@ -46,7 +46,8 @@ def plan_repeat(
     keys = [Override.parse(text).key for text in overrides]
     jobs, should_reproduce = [], True
     for run in stored:
-        config, owners = _still_declared(run.config, registry), owners_of(run.config, registry)
+        owners = _owners(run, registry)
+        config = _still_declared(run.config, owners)
         if isinstance(record, Sweep):
             _refuse_varied(keys, run, owners)
         if not all(_is_harmless(key, owners) for key in keys):
@@ -78,11 +79,21 @@ def _repeatable_runs(record: Result | Sweep) -> list[Result]:
     return runs
 
 
-def _still_declared(config: Config, registry: Registry) -> dict[str, Any]:
+def _owners(run: Result, registry: Registry) -> Owners:
+    try:
+        return owners_of(run.config, registry)
+    except InputError as error:
+        raise InputError(
+            f"{run.id} used a plugin that is not loaded, or an object passed from Python. Load the "
+            f"plugin, or repeat the call in Python. {error}"
+        ) from None
+
+
+def _still_declared(config: Config, owners: Owners) -> dict[str, Any]:
     """The config without the keys that steer a command, or that a component has since lost."""
     kept = {key: value for key, value in config.items() if key not in OPERATIONAL}
     for kind in KINDS:
-        declared = {"name", *registry.get(kind, config[kind]["name"]).settings}
+        declared = {"name", *owners[kind].settings}
         kept[kind] = {key: value for key, value in config[kind].items() if key in declared}
     return kept
 

@@ -143,9 +143,9 @@ def test_hydras_optuna_sweeper_maximises_the_score(cli, launcher):
 
 
 def test_optuna_minimises_a_metric_for_which_lower_is_better(cli):
-    space = ("dataset=line", "k=range(1,60)", "rank_by=rmse")
+    space = ("dataset=line", "k=range(1,30)", "rank_by=rmse")
     records = cli.json("-m", *space, "hydra/sweeper=optuna", "hydra.sweeper.n_trials=5")
-    errors = {record["metrics"]["rmse"] for record in records if not record["error"]}
+    errors = {record["metrics"]["rmse"] for record in records}
     (summary,) = Path("runs").glob("*/hydra/optimization_results.yaml")
     assert len(errors) > 1
     assert f"best_value: {min(errors)}" in summary.read_text()
