@@ -38,7 +38,7 @@ def open_mirror(root: Path) -> Iterator["Mirror"]:
         for dead in abandoned(writers):
             mirror.settle(dead.name)
         yield mirror
-        mirror.close_open_sweeps()
+        mirror.finish()
 
 
 class Mirror:
@@ -50,6 +50,7 @@ class Mirror:
         self._runs_of_day = cache(self._search_day)
         self._parents: dict[str, Run] = {}
         self._open: set[Path] = set()
+        self._incomplete: dict[Path, Run] = {}
         self._is_down = False
         self.sent = 0
         self.refusals: list[str] = []
@@ -71,13 +72,15 @@ class Mirror:
         run, is_new = self._known(folder.name), False
         if run is None:
             run, is_new = self._create(read(folder))
+        is_incomplete = _INCOMPLETE in run.data.tags
         if is_sweep(folder):
             self._parents[folder.name] = run
-        if is_new or _INCOMPLETE in run.data.tags:
-            if is_sweep(folder):
+            if is_new or is_incomplete:
                 self._open.add(folder)
-            else:
-                self._fill(run, Result.read(folder))
+        elif is_new:
+            self._fill(run, Result.read(folder))
+        elif is_incomplete:
+            self._incomplete[folder] = run
 
     def open(self, folder: Path) -> None:
         """Start the parent run of this command's sweep."""
@@ -98,9 +101,13 @@ class Mirror:
             self._connection.require_writable(run.info.artifact_uri)
             self._client.log_artifact(run.info.run_id, str(file))
 
-    def close_open_sweeps(self) -> None:
+    def finish(self) -> None:
         for folder in sorted(self._open):
             self.do("close", folder)
+        # Last, because what MLflow refused once may hold everything up again.
+        for folder, run in self._incomplete.items():
+            with self._alone(folder):
+                self._fill(run, Result.read(folder))
 
     def settle(self, writer: str) -> None:
         """Finish the runs that a dead writer had begun."""
