@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from mlcore.comparison import Comparison, compare_results
+from mlcore.comparison import Benchmark, Comparison, compare_runs
 from mlcore.comparison.gathering import Reference, gather
 from mlcore.components.context import Context
 from mlcore.components.discovery import load_plugins
@@ -56,15 +56,15 @@ def compare(
     *runs: Reference | Iterable[Reference],
     rank_by: str | None = None,
     runs_dir: str | os.PathLike[str] = "runs",
-) -> Comparison:
+) -> Comparison | Benchmark:
     """Rank runs and test each against the best: `compare(results)`, or `compare(a, b)`.
 
     Takes results, ids of runs or sweeps in `runs_dir`, or lists of them; by default the latest
-    sweep. Runs that were not scored on the same rows raise `InputError`.
+    sweep. Runs on several datasets or seeds give a `Benchmark`: a row for each, and mean ranks.
     """
     lists = ([item] if isinstance(item, Result | str | os.PathLike) else item for item in runs)
     references = [*chain.from_iterable(lists)] if runs else None
-    return compare_results(gather(references, RunStore.at(runs_dir)), rank_by=rank_by)
+    return compare_runs(gather(references, RunStore.at(runs_dir)), rank_by)
 
 
 def report(

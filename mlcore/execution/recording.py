@@ -8,6 +8,9 @@ from mlcore.storage.result import Result
 from mlcore.storage.sweeps import Sweep, SweepJob
 from mlcore.tracking.process import Action, MlflowProcess
 
+_MOST_CELLS = 1_000_000
+"""Of predictions in memory. A longer sweep's are read back on demand, so its memory stays flat."""
+
 
 class Recorder:
     def __init__(
@@ -19,6 +22,7 @@ class Recorder:
     ) -> None:
         self._writer, self._mlflow, self._hooks, self._sweep = writer, mlflow, hooks, sweep
         self._begun = False
+        self._cells = 0
         self.results: dict[str, Result] = {}
         """By the id of the job that each answers."""
 
@@ -38,9 +42,10 @@ class Recorder:
             return
         self._send("add", result)
         self._hooks.run_finished(result=result)
-        if self._sweep:
-            # Read back on demand, so that a long sweep's memory stays flat.
-            vars(result).pop("predictions", None)
+        if self._sweep and (made := vars(result).get("predictions")):
+            self._cells += len(made) * (4 + len(result.data["classes"]))
+            if self._cells > _MOST_CELLS:
+                del result.predictions
 
     def end(self, complete: bool) -> list[Result]:
         """Return the results in job order. An interrupted sweep is closed as unfinished."""

@@ -19,7 +19,8 @@ from mlcore.storage.records import Config
 from mlcore.storage.result import Result
 from mlcore.storage.store import RunStore
 from mlcore.storage.sweeps import Sweep
-from mlcore.system.terminal import progress, tell
+from mlcore.system.progress import progress
+from mlcore.system.terminal import tell
 from mlcore.tracking.process import MlflowProcess
 from mlcore.tracking.sharing import mlflow_process
 

@@ -63,7 +63,7 @@ def predict(
     then `p_LABEL` for each class, or `low` and `high`.
     """
     if (data is None) == (values is None):
-        raise InputError("Give the rows to predict as data, or one row as values=[...].")
+        raise InputError("Give the rows to predict as data, or one row as values=.")
     result = run if isinstance(run, Result) else RunStore.at(runs_dir).find_run(run)
     pipeline = saved_pipeline(result, load_plugins().registry)
     wanted = Wanted(proba, [keep] if isinstance(keep, str) else list(keep), interval)

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from mlcore.system.terminal import progress
+from mlcore.system.progress import progress
 from mlcore.tracking.environment import mlflow_environment
 
 Action: TypeAlias = Literal["add", "ensure", "open", "close", "attach"]

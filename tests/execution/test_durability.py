@@ -105,7 +105,7 @@ def test_a_stopped_sweep_loses_nothing_and_resumes(cli, how, jobs):
     records = cli.json(*SWEEP, "resume=true")
     assert kept.keys() <= {record["id"] for record in records}
     assert len(stored_runs()) == JOBS + 1
-    mirrored = [run for run in mlflow_runs() if run.data.metrics]
+    mirrored = [run for run in mlflow_runs() if "accuracy" in run.data.metrics]
     assert [run.data.tags["mlcore.id"] for run in mirrored] == [r.id for r in stored_runs()]
     assert {run.info.status for run in mirrored} == {"FINISHED"}
 
