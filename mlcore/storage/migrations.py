@@ -22,12 +22,12 @@ def _result_from_1(record: Record) -> Record:
         sizes = [figures["support"] for figures in record["per_class"]]
         chosen = record["config"]["select"]["positive"]
         data["positive"] = chosen or positive_label(data["classes"], sizes)
-    # No column was read as dates, free text or numbers with a unit, and no row as a summary.
+    # No column was read as dates, free text or numbers with a unit.
     if (dataset := record["config"]["dataset"])["name"] in ("table", "memory"):
-        dataset |= {"dates": [], "text": [], "units": [], "drop_rows": []}
-    # Columns without a header were numbered with the label among them.
+        dataset |= {"dates": [], "text": [], "units": []}
+    # Unnamed columns were numbered with the label among them, and no row counted as a summary.
     if dataset["name"] == "table":
-        dataset["names"] = []
+        dataset |= {"names": [], "drop_rows": []}
     if evaluation := record["evaluation"]:
         evaluation["dependence"] = "groups" if evaluation["grouped"] else "none"
         evaluation["is_swap"] = record["config"]["evaluator"]["name"] == "swap"
