@@ -37,6 +37,7 @@ def outcome(result):
     "overrides",
     [
         ["experiment=iris_rule", "take=1.0", "seed=3"],
+        ["dataset=gaussians", "decision_threshold=0.2", "rank_by=f1", "calibrate=sigmoid"],
         ["model=forest", "params.n_estimators=3", "params.max_features=sqrt"],
         ["dataset=wine", "steps=[standard,{name:pca,n_components:2}]", "features=chain"],
         ["dataset=wine", "tune.k=[1,3]", "tune.evaluator.folds=3", "classes=class_0,class_2"],

@@ -13,7 +13,7 @@ from mlcore.pages.blocks import Block, Cell, Shaded, portion
 from mlcore.pages.rows import cell_text
 from mlcore.storage.result import Result
 from mlcore.storage.scored import borrow_predictions
-from mlcore.system.terminal import progress
+from mlcore.system.progress import progress
 from mlcore.views.phrases import assignments
 from mlcore.views.report.mistakes import row_table
 from mlcore.views.report.sources import ReportSources

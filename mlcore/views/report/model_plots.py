@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mlcore.components.registry import Registry
 from mlcore.dataset import Array, Dataset, Schema
-from mlcore.engine.model_calls import as_values
+from mlcore.engine import model_calls
+from mlcore.engine.output_rule import apply_rule
 from mlcore.pages.blocks import Key, Plot, portion
 from mlcore.pages.palette import ACCENT, INK, MAIN, Colouring
 from mlcore.pages.plots import draw_classes, draw_points, histogram, some_rows, with_dates
 from mlcore.pages.rows import cell_text
 from mlcore.storage.result import Result
-from mlcore.views.report.sources import Refit
+from mlcore.views.report.refit import Refit
+from mlcore.views.report.sources import ReportSources
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,13 +26,21 @@ _MOST_THRESHOLD_PLOTS = 6
 Predict = Callable[[Array], Array]
 
 
-def threshold_plots(result: Result, data: Dataset, registry: Registry) -> Iterator[Plot]:
+def model_plots(
+    result: Result, data: Dataset, sources: ReportSources, x_range: Sequence[float] | None
+) -> Iterator[Plot]:
+    refit = Refit(result, data, sources)
+    if result.learned.get("thresholds"):
+        yield from _threshold_plots(refit)
+    yield from _fit_plots(result, refit, x_range)
+
+
+def _threshold_plots(refit: Refit) -> Iterator[Plot]:
     by_feature: dict[int, list[float]] = {}
-    for threshold in result.learned.get("thresholds", ()):
+    # The stored thresholds number the features as the release that made the run encoded them.
+    for threshold in model_calls.describe(refit.pipeline.model)["thresholds"]:
         by_feature.setdefault(threshold["feature"], []).append(threshold["value"])
-    if not by_feature:
-        return
-    features = Refit(result, data, registry, 0).features
+    features = refit.features
     for feature, values in list(by_feature.items())[:_MOST_THRESHOLD_PLOTS]:
         name = features.schema.columns[feature]
         where = " and ".join(map(cell_text, values)) if len(values) < 4 else "several places"
@@ -39,16 +48,13 @@ def threshold_plots(result: Result, data: Dataset, registry: Registry) -> Iterat
         yield histogram(caption, name, features.X[:, feature], features, values)
 
 
-def fit_plots(
-    result: Result, data: Dataset, registry: Registry, x_range: Sequence[float] | None
-) -> Iterator[Plot]:
+def _fit_plots(result: Result, refit: Refit, x_range: Sequence[float] | None) -> Iterator[Plot]:
     """Regions for classes in two columns, or a line for numbers on one.
 
     The columns are the dataset's own if it has so few, else those of the feature step.
     """
-    width = 2 if data.schema.classes else 1
-    refit = Refit(result, data, registry, int(result.predictions.fold[0]))
     data = refit.data
+    width = 2 if data.schema.classes else 1
 
     def fits(schema: Schema) -> bool:
         return len(schema.columns) == width and not schema.categories
@@ -60,10 +66,11 @@ def fit_plots(
             return refit.pipeline.predict(X).values
 
     elif fits(schema := refit.features.schema):
-        transform, model = refit.pipeline.transform, refit.pipeline.model
+        pipeline, transform = refit.pipeline, refit.pipeline.transform
 
         def predict(X: Array) -> Array:
-            return as_values(model.predict(X), len(X), schema)
+            output = model_calls.predict(pipeline.model, X, schema)
+            return apply_rule(pipeline.rule, output, schema).values
     else:
         return
     rows = some_rows(len(data))

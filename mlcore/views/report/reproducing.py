@@ -8,7 +8,7 @@ from mlcore.components.registry import Registry
 from mlcore.config.keys import owners_of
 from mlcore.config.overrides import Override
 from mlcore.config.planning import plan, read_request
-from mlcore.config.settings import OPERATIONAL
+from mlcore.config.settings import OPERATIONAL, TOP_LEVEL
 from mlcore.data.in_memory import IN_MEMORY, register_data
 from mlcore.errors import InputError
 from mlcore.pages.blocks import Block, Code
@@ -69,14 +69,15 @@ def _run_arguments(config: Config, registry: Registry) -> list[str] | None:
             (job,) = plan(read_request(arguments, registry))
         except InputError:
             continue
-        if _decisive(job.config) == _decisive(config):
+        # A run of an earlier release lacks the parameters that have been added since.
+        if _decisive(config).items() <= _decisive(job.config).items():
             return arguments
     return None
 
 
 def _decisive(config: Config) -> dict[str, Any]:
     """The values that decide a result: tuning replaces those of the parameters that it chooses."""
-    idle = {*OPERATIONAL, "rank_by", *(config["tune"] or ())}
+    idle = {*OPERATIONAL, *(config["tune"] or ())}
     return {key: value for key, value in flatten(config).items() if key not in idle}
 
 
@@ -100,9 +101,9 @@ def _spell_config(config: Mapping[str, Any], registry: Registry, in_full: bool) 
                 yield f"{section}.{key}={text}" if in_full else f"{key}={text}"
     for key, value in (config["tune"] or {}).items():
         yield f"tune.{key}={_typed(value, Any)}"
-    yield f"seed={config['seed']}"
-    if config["save"]:
-        yield "save=true"
+    for key in TOP_LEVEL.settings:
+        if key == "seed" or not (key in OPERATIONAL or _is_default(TOP_LEVEL, key, config[key])):
+            yield f"{key}={spell(config[key])}"
 
 
 def _is_default(owner: Component, key: str, value: Any) -> bool:

@@ -8,7 +8,7 @@ from mlcore.pages.blocks import Beside, Notes, Page
 from mlcore.storage.result import Result
 from mlcore.views.report.curves import run_curves
 from mlcore.views.report.mistakes import mistake_blocks
-from mlcore.views.report.model_plots import fit_plots, threshold_plots
+from mlcore.views.report.model_plots import model_plots
 from mlcore.views.report.plugin_sections import plugin_sections
 from mlcore.views.report.reproducing import reproduction_blocks
 from mlcore.views.report.score_plots import learning_curves
@@ -25,8 +25,7 @@ def run_page(result: Result, plugins: Plugins, x_range: Sequence[float] | None =
         if curves := sources.collect("the curves", run_curves(result)):
             page = page.extended("Classes", [Beside(curves)])
         if data:
-            plots = sources.collect("the thresholds", threshold_plots(result, data, registry))
-            plots += sources.collect("the fitted model", fit_plots(result, data, registry, x_range))
+            plots = sources.collect("the fitted model", model_plots(result, data, sources, x_range))
             page = page.extended("Model", [Beside(plots)] if plots else [])
         mistakes = sources.collect("the mistakes", mistake_blocks(result, data))
         page = page.extended("Mistakes", mistakes)
