@@ -9,6 +9,11 @@ from mlcore.views.report.run_page import run_page
 from mlcore.views.report.sweep_page import sweep_page
 
 
+def flattened(blocks):
+    for block in blocks:
+        yield from flattened(block.blocks) if hasattr(block, "blocks") else [block]
+
+
 class Report:
     """Of the latest run or sweep."""
 
@@ -19,8 +24,7 @@ class Report:
         if data is not None:
             register_data(data, plugins.registry)
         self.page = build(record, plugins, **options)
-        top = [block for section in self.page.sections.values() for block in section]
-        self.blocks = [block for each in top for block in getattr(each, "blocks", [each])]
+        self.blocks = list(flattened(self.page.blocks))
         self.words = "\n".join(block for block in self.blocks if isinstance(block, str))
         self.notes = " ".join(n for b in self.page.lead if isinstance(b, Notes) for n in b.lines)
 

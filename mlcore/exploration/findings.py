@@ -47,10 +47,16 @@ class Findings:
         focus = options.focus_codes(data)
         seed, notes = view.config["seed"], [*map(str, data.notes), *map(str, view.checked)]
         leaks = {c for note in view.checked if isinstance(note, GiveawayNote) for c in note.columns}
-        columns = [c | {"gives_away": c["name"] in leaks} for c in describe_columns(data, moments)]
+        columns = describe_columns(data, moments)
+        for column in columns:
+            column["gives_away"] = column["name"] in leaks
         ranked = sorted(columns, key=lambda c: (c["gives_away"], -(c["separation"] or 0)))
         shuffled = np.random.default_rng(seed).permutation(len(data))
         examples = _examples(data, shuffled)
+        pictured = None
+        if images:
+            pictured = describe_images(images, data, moments, focus, distance)
+            pictured["examples"] = examples
         distances, concentrated = [], None
         try:
             points = _as_points(data)
@@ -73,8 +79,7 @@ class Findings:
             target={"name": data.schema.target, "task": data.schema.task, **target},
             columns=columns,
             ranking=[column["name"] for column in ranked],
-            images=images
-            and {**describe_images(images, data, moments, focus, distance), "examples": examples},
+            images=pictured,
             random_rows=data.rows[shuffled[: options.random_rows]].tolist(),
             examples=examples,
             rows=[_row(view, position) for position in chosen],

@@ -134,6 +134,10 @@ class Page:
     sections: Mapping[str, Sequence[Block]]
     """By heading; an empty one is not shown."""
 
+    @property
+    def blocks(self) -> list[Block]:
+        return [*self.lead, *(block for section in self.sections.values() for block in section)]
+
     def extended(self, heading: str, blocks: Iterable[Block]) -> Page:
         """With these blocks at the end of a section, which may be new."""
         section = [*self.sections.get(heading, ()), *blocks]

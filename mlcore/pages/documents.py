@@ -34,7 +34,7 @@ def as_latex(page: Page) -> str:
 
 def _document(page: Page, table: Callable[[Table], str], escaped: Callable[[object], str]) -> str:
     parts = []
-    for block in (block for section in page.sections.values() for block in section):
+    for block in page.blocks:
         if isinstance(block, Table):
             parts.append(table(block))
         elif isinstance(block, str):

@@ -7,8 +7,7 @@ from mlcore.system.terminal import table
 
 
 def as_text(page: Page, details: bool = False) -> str:
-    blocks = [*page.lead, *(block for section in page.sections.values() for block in section)]
-    return "\n\n".join(filter(None, _texts(blocks, details)))
+    return "\n\n".join(filter(None, _texts(page.blocks, details)))
 
 
 def _texts(blocks: Iterable[Block], details: bool) -> Iterator[str]:
@@ -28,13 +27,25 @@ def _texts(blocks: Iterable[Block], details: bool) -> Iterator[str]:
             case Scores():
                 yield table([(s.name, s.value, s.remark) for s in block.scores], left=3)
             case Table():
-                yield _captioned(block.caption, table(block.rows, block.headers, block.left))
+                yield _captioned(block.caption, _table(block))
             case Code():
                 yield _captioned(block.caption, block.text)
             case Beside():
                 yield from _texts(block.blocks, details)
             case Detail() if details:
                 yield from _texts(block.blocks, details)
+
+
+def _table(block: Table) -> str:
+    if block.headers[-1]:
+        return table(block.rows, block.headers, block.left)
+    # A last column without a header holds remarks, which follow the rows.
+    lines = table([row[:-1] for row in block.rows], block.headers[:-1], block.left).split("\n")
+    remarks = ["", "", *(row[-1] for row in block.rows)]
+    width = len(lines[1])
+    return "\n".join(
+        f"{line:{width}}  {remark}".rstrip() for line, remark in zip(lines, remarks, strict=True)
+    )
 
 
 def _captioned(caption: str, text: str) -> str:

@@ -1,13 +1,14 @@
 """Methods compared over several datasets or seeds."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from mlcore.comparison.across import Benchmark
 from mlcore.comparison.ranking import LEVEL
 from mlcore.errors import listing
 from mlcore.pages.blocks import Block, Cell, Page, Shaded, Table, portion
 from mlcore.views.exports import RENDERERS, as_csv
-from mlcore.views.phrases import counted, number, p_value
+from mlcore.views.phrases import counted, p_value, score_text
 from mlcore.views.setup import setup_facts
 
 _MOST_PAIRS = 15
@@ -34,15 +35,18 @@ def benchmark_view(benchmark: Benchmark) -> Page:
 
 def benchmark_blocks(benchmark: Benchmark, in_short: bool = False) -> Iterator[Block]:
     width, height = _MOST_IN_SHORT if in_short else (None, None)
-    methods = benchmark.methods[:width]
+    short = _short_names(benchmark.methods) | _short_names(benchmark.datasets)
+    methods = [short[method] for method in benchmark.methods[:width]]
     rows: list[list[Cell]] = []
     for name, runs in zip(benchmark.datasets[:height], benchmark.results, strict=False):
         top = max((run.merit for run in runs if run.merit is not None), default=None)
         scores = (
-            Shaded(number(run.score), 0.3) if run.merit == top else number(run.score)
+            Shaded(score_text(run, run.score), 0.3)
+            if run.merit == top
+            else score_text(run, run.score)
             for run in runs[:width]
         )
-        rows.append([name, runs[0].headline, *scores])
+        rows.append([short[name], runs[0].headline, *scores])
     caption = "Scores on each dataset, best mean rank first"
     caption += portion(len(rows), len(benchmark.datasets), "datasets")
     caption += portion(len(methods), len(benchmark.methods), "methods")
@@ -50,12 +54,19 @@ def benchmark_blocks(benchmark: Benchmark, in_short: bool = False) -> Iterator[B
     yield Table(caption, ["dataset", "metric", *methods], rows, left=2)
     if pairs := sorted(benchmark.pairs, key=lambda pair: pair[2])[: width and _MOST_PAIRS]:
         lines = [
-            (a, b, p_value(p), "clear" if p < LEVEL else "could be chance") for a, b, p in pairs
+            (short[a], short[b], p_value(p), "clear" if p < LEVEL else "could be chance")
+            for a, b, p in pairs
         ]
         caption = "Wilcoxon's test of each pair, after Holm's correction"
         caption += portion(len(lines), len(benchmark.pairs), "pairs")
         yield Table(caption, ["ahead", "behind", "p", ""], lines, left=2)
     yield "\n".join(_conclusions(benchmark))
+
+
+def _short_names(names: Sequence[str]) -> dict[str, str]:
+    """`model=knn` as `knn`, and a path as its file's name, if that still tells them apart."""
+    short = [re.sub(r"\A(?:model|dataset)=|\bpath=(?:[^=]*[/\\])?", "", name) for name in names]
+    return dict(zip(names, short if len(set(short)) == len(names) else names, strict=True))
 
 
 def _conclusions(benchmark: Benchmark) -> Iterator[str]:

@@ -1,11 +1,12 @@
 """How a classifier did on each class."""
 
 from collections.abc import Iterator
+from typing import Final
 
 import numpy as np
 
 from mlcore.dataset import Array
-from mlcore.pages.blocks import Beside, Block, Cell, Shaded, Table, portion
+from mlcore.pages.blocks import Beside, Block, Cell, Detail, Shaded, Table, portion
 from mlcore.scoring.confusion import confused_pairs, worst_class
 from mlcore.storage.records import ClassFigures
 from mlcore.storage.result import Result
@@ -20,11 +21,14 @@ def class_blocks(result: Result) -> Iterator[Block]:
     if not result.confusion:
         return
     labels, matrix = result.confusion["labels"], np.array(result.confusion["matrix"])
-    yield Beside([_confusion(labels, matrix), _each_class(result.per_class)])
+    confusion: Block = _confusion(labels, matrix)
+    if len(labels) > _MOST_CLASSES_SHOWN:
+        confusion = Detail([confusion])
+    yield Beside([confusion, _each_class(result.per_class)])
     if (worst := worst_class(result.per_class)) and len(labels) > 2:
         (first, second, rows), *others = confused_pairs(result.confusion, _MOST_PAIRS)
         lines = [
-            f"Worst class: {worst['label']} (recall {number(worst['recall'])})",
+            f"Worst class: {worst['label']} (recall {number(worst['recall'], 1)})",
             f"Most confused pair: {first} and {second} ({counted(rows, 'row')})",
         ]
         if others:
@@ -60,9 +64,9 @@ def _each_class(per_class: list[ClassFigures]) -> Table:
     if len(shown) > _MOST_CLASSES_SHOWN:
         tested = (figures for figures in shown if figures["support"])
         shown = sorted(tested, key=lambda figures: figures["recall"])[:_MOST_CLASSES_SHOWN]
-    names = [name for name in ClassFigures.__annotations__ if name not in ("label", "support")]
+    names: Final = ("precision", "recall", "f1")
     rows = [
-        [figures["label"], *(number(figures[name]) for name in names), f"{figures['support']:,}"]  # type: ignore[literal-required]
+        [figures["label"], *(number(figures[name], 1) for name in names), f"{figures['support']:,}"]
         for figures in shown
     ]
     caption = "Each class" + portion(len(shown), len(per_class), "with the lowest recall")

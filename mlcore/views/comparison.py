@@ -5,10 +5,10 @@ from typing import Any
 
 from mlcore.comparison import Comparison, Standing
 from mlcore.errors import listing
-from mlcore.pages.blocks import Cell, Page, Shaded, Table, portion
+from mlcore.pages.blocks import Block, Cell, Page, Shaded, Table, portion
 from mlcore.parameters.spelling import spell
 from mlcore.views.exports import RENDERERS, as_csv
-from mlcore.views.phrases import assignments, counted, number, p_value, span
+from mlcore.views.phrases import assignments, counted, p_value, score_text
 from mlcore.views.setup import dataset_name, setup_facts
 
 MARKS = {"best": "* best", "tied": "= tied", "worse": "worse", "mixed": "mixed"}
@@ -30,7 +30,7 @@ def comparison_view(comparison: Comparison, for_paper: bool = False) -> Page:
     best = comparison.best
     caption = f"{best.headline} on {dataset_name(best.config)}, {best.evaluation['description']}"
     table = ranking_table(comparison, caption if for_paper else "", with_ids=not for_paper)
-    ranking = {"Ranking": [table, "\n".join(words)]}
+    ranking: dict[str, list[Block]] = {"Ranking": [table, "\n".join(words)]}
     return Page("Comparison", counted(len(results), "run"), [setup_facts(results)], ranking)
 
 
@@ -81,9 +81,9 @@ def conclusions(comparison: Comparison, omit: Collection[str] = ()) -> list[str]
 
 def _leader(comparison: Comparison, name: Callable[[Standing], str]) -> str:
     best, total = comparison.standings[0], len(comparison.standings)
-    score = f"{best.result.headline} {number(best.result.score)}"
+    score = f"{best.result.headline} {score_text(best.result, best.result.score)}"
     if best.interval:
-        score += f" (95% interval {span(best.interval)})"
+        score += f" (95% interval {score_text(best.result, *best.interval)})"
     tied = len(comparison.having("tied"))
     if tied == total - 1:
         return f"{'Both' if total == 2 else f'All {total:,}'} runs tie at {score}."
@@ -94,7 +94,7 @@ def _leader(comparison: Comparison, name: Callable[[Standing], str]) -> str:
 def _corrected(comparison: Comparison) -> str:
     if comparison.corrected is None:
         return ""
-    score = f"{comparison.best.headline} {number(comparison.corrected)}"
+    score = f"{comparison.best.headline} {score_text(comparison.best, comparison.corrected)}"
     return f"Corrected for having been picked as the best: {score}."
 
 
@@ -148,9 +148,9 @@ def ranking_table(
         has_gap = result is not best and result.score is not None and best.score is not None
         cells = [
             *(column[place] for column in labels.values()),
-            number(result.score),
-            span(standing.interval) if standing.interval else "-",
-            number(abs((best.score or 0) - (result.score or 0)), best.score) if has_gap else "",
+            score_text(best, result.score),
+            score_text(best, *standing.interval or [None]),
+            score_text(best, abs((best.score or 0) - (result.score or 0))) if has_gap else "",
             "" if p is None else p_value(p),
             MARKS.get(standing.verdict, "could be chance" if comparison.test else ""),
         ]

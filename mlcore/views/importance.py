@@ -9,7 +9,7 @@ from mlcore.pages.blocks import Beside, Block, Plot, Table, portion
 from mlcore.pages.palette import INK, MAIN
 from mlcore.pages.plots import short
 from mlcore.storage.result import Result
-from mlcore.views.phrases import number, span
+from mlcore.views.phrases import number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -22,7 +22,14 @@ def importance_blocks(result: Result) -> Iterator[Block]:
         return
     loss = f"{'rise' if result.lower_is_better else 'fall'} in {result.headline}"
     top = shown[0]["high"]
-    rows = [(c["column"], number(c["mean"], top), span((c["low"], c["high"]), top)) for c in shown]
+    rows = [
+        (
+            c["column"],
+            number(c["mean"], top),
+            f"{number(c['low'], top)} to {number(c['high'], top)}",
+        )
+        for c in shown
+    ]
     some = portion(len(shown), len(result.importance), "columns")
 
     def draw(axes: Axes) -> None:

@@ -10,7 +10,7 @@ from mlcore.parameters.spelling import spell
 from mlcore.storage.result import Result
 from mlcore.views.comparison import MARKS, setting_columns
 from mlcore.views.learned import learned_summary
-from mlcore.views.phrases import assignments, number, span
+from mlcore.views.phrases import assignments, score_text
 
 _MOST_METRICS = 4
 _SHORT_SUMMARY = 60
@@ -32,9 +32,11 @@ def jobs_table(
         columns["learned"] = learned
     labels = list(columns)
     metrics = dict.fromkeys(name for r in finished for name in main_metrics(r)[:_MOST_METRICS])
-    figures = {name: [number(r.metrics.get(name)) for r in results] for name in metrics}
+    figures = {name: [score_text(r, r.metrics.get(name)) for r in results] for name in metrics}
     if any(result.evaluation["is_swap"] for result in finished):
         figures |= {f"fold {n}": [_direction(result, n) for result in results] for n in (0, 1)}
+    if len(by_model(results)) == len(results) > 1:
+        figures["seconds"] = [f"{result.seconds:,.2f}" for result in results]
     marks = {s.result.id: MARKS.get(s.verdict, "") for each in comparisons for s in each.standings}
     figures[""] = ["failed" if result.error else marks.get(result.id, "") for result in results]
     rows = list(zip(*columns.values(), *figures.values(), strict=True))
@@ -49,7 +51,7 @@ def jobs_table(
 
 def _direction(result: Result, fold: int) -> str:
     is_swap = result.evaluation.get("is_swap")
-    return number(result.folds[fold]["metrics"][result.headline] if is_swap else None)
+    return score_text(result, result.folds[fold]["metrics"][result.headline] if is_swap else None)
 
 
 def learned_tables(results: Sequence[Result]) -> list[Table]:
@@ -63,22 +65,22 @@ def learned_tables(results: Sequence[Result]) -> list[Table]:
 
 
 def family_tables(comparisons: Sequence[Comparison]) -> Iterator[Table]:
-    """Where one contest has several models: the best job of each, and the time of all its jobs."""
+    """Where models compete with several jobs each: a model's best job, and the time of all."""
     if len(comparisons) != 1:
         return
     standings = {standing.result: standing for standing in comparisons[0].standings}
     families = by_model(list(standings))
-    if len(families) < 2:
+    if not 1 < len(families) < len(standings):
         return
-    rows = []
+    rows, metric = [], comparisons[0].best.headline
     for model, jobs in families.items():
         best = standings[jobs[0]]
         rows.append(
             [
                 model,
                 assignments({k: v for k, v in best.settings.items() if k != "model"}),
-                number(best.result.score),
-                span(best.interval) if best.interval else "-",
+                score_text(best.result, best.result.score),
+                score_text(best.result, *best.interval or [None]),
                 f"{len(jobs):,}",
                 f"{sum(job.seconds for job in jobs):,.2f}",
                 MARKS.get(best.verdict, ""),
@@ -87,7 +89,7 @@ def family_tables(comparisons: Sequence[Comparison]) -> Iterator[Table]:
     headers = [
         "model",
         "best with",
-        comparisons[0].best.headline,
+        metric,
         "95% interval",
         "jobs",
         "seconds",

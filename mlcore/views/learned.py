@@ -10,6 +10,7 @@ from mlcore.storage.result import Result
 from mlcore.views.phrases import counted, rounded
 
 _MOST_CHARACTERS = 300
+_FEW_LINES = 4
 _MOST_EFFECTS = 15
 _MOST_EFFECTS_IN_DETAIL = 40
 Effect = Mapping[str, Any]
@@ -30,8 +31,8 @@ def learned_summary(result: Result) -> str:
     parts = [*result.features.get("learned", {}).get("text", ())]
     if effects := result.learned.get("effects"):
         parts += [f"{effect['name']} {_figure(effect['coef'])}" for effect in _largest(effects)[:3]]
-    else:
-        parts += result.learned.get("text", ())
+    elif text := result.learned.get("text"):
+        parts += text if len(text) <= _FEW_LINES else text[:1]
     return "; ".join(" ".join(part.split()) for part in parts)
 
 

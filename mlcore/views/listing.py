@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from mlcore.storage.result import Result
 from mlcore.storage.sweeps import Sweep
 from mlcore.system.terminal import show, table
-from mlcore.views.phrases import number, started
+from mlcore.views.phrases import score_text, started
 
 
 def show_runs(records: Sequence[Result | Sweep], output: str) -> None:
@@ -21,7 +21,7 @@ def show_runs(records: Sequence[Result | Sweep], output: str) -> None:
             scored = {"metric": best and best.headline, "score": best and best.score}
             print(json.dumps({**fields, "jobs": jobs, **scored}))
             continue
-        outcome = [f"{best.headline} {number(best.score)}"] if best else []
+        outcome = [f"{best.headline} {score_text(best, best.score)}"] if best else []
         if jobs is not None:
             outcome.append(f"best of {jobs:,} jobs" if best else f"{jobs:,} jobs")
         if record.status != "finished":

@@ -1,11 +1,12 @@
 """Numbers, counts and settings, worded the same way in every view."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
 from mlcore.parameters.spelling import spell
+from mlcore.storage.result import Result
 
 
 def number(value: float | None, like: float | None = None) -> str:
@@ -19,8 +20,10 @@ def number(value: float | None, like: float | None = None) -> str:
     return f"{value:z,.{max(4 - magnitude, 0) if size >= 1 else max(4, 2 - magnitude)}f}"
 
 
-def span(interval: Sequence[float], like: float | None = None) -> str:
-    return " to ".join(number(end, like or max(map(abs, interval))) for end in interval)
+def score_text(result: Result, *values: float | None) -> str:
+    """One of its scores, or the two ends of a range. Those of classes have no unit to adapt to."""
+    like = 1 if result.confusion else max(abs(value or 0) for value in values)
+    return " to ".join(number(value, like) for value in values)
 
 
 def rounded(value: Any) -> Any:

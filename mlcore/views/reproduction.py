@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlcore.comparison.reproduction import Reproduction
-from mlcore.views.phrases import counted, number
+from mlcore.views.phrases import counted, score_text
 
 
 def describe_reproductions(stored_id: str, new_id: str, checked: Sequence[Reproduction]) -> str:
@@ -30,10 +30,10 @@ def describe_reproductions(stored_id: str, new_id: str, checked: Sequence[Reprod
 
 
 def _score(item: Reproduction) -> str:
-    return f"{item.stored.headline} {number(item.stored.score)}"
+    return f"{item.stored.headline} {score_text(item.stored, item.stored.score)}"
 
 
 def _difference(item: Reproduction) -> str:
     if item.stored.error or item.repeated.error:
         return str(item.difference).rstrip(".")
-    return f"{item.difference} ({_score(item)}, now {number(item.repeated.score)})"
+    return f"{item.difference} ({_score(item)}, now {score_text(item.stored, item.repeated.score)})"

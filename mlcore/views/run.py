@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from mlcore.comparison.stored_metrics import intervals, main_metrics
-from mlcore.pages.blocks import Block, Code, Detail, Notes, Page, Score, Scores, Table
+from mlcore.pages.blocks import Beside, Block, Code, Detail, Notes, Page, Score, Scores, Table
 from mlcore.storage.result import Result
 from mlcore.views.classes import class_blocks
 from mlcore.views.importance import importance_blocks
 from mlcore.views.learned import learned_blocks
-from mlcore.views.phrases import assignments, counted, number, rounded, shareable, span, started
+from mlcore.views.phrases import assignments, counted, rounded, score_text, shareable, started
 from mlcore.views.setup import setup_facts
 
 _MOST_FOLDS = 10
@@ -22,7 +22,7 @@ def run_view(result: Result) -> Page:
     }
     if not result.error:
         sections = {
-            "Scores": [*_scores(result), *_folds(result)],
+            "Scores": list(_scores(result)),
             "Classes": list(class_blocks(result)),
             "Model": [*learned_blocks(result), *importance_blocks(result)],
         }
@@ -32,19 +32,22 @@ def run_view(result: Result) -> Page:
 
 def _scores(result: Result) -> Iterator[Block]:
     ranges, main = intervals(result), main_metrics(result)
-    remarks = {name: f"95% interval {span(ends)}" for name, ends in ranges.items()}
+    remarks = {name: f"95% interval {score_text(result, *ends)}" for name, ends in ranges.items()}
     if result.evaluation["on_training_rows"]:
         remarks[result.headline] = "on the training rows"
     yield Scores(
-        [Score(name, number(result.metrics[name]), remarks.get(name, "")) for name in main]
+        [
+            Score(name, score_text(result, result.metrics[name]), remarks.get(name, ""))
+            for name in main
+        ]
     )
     others = [
-        (name, number(value), span(ranges[name]) if name in ranges else "-")
+        (name, score_text(result, value), score_text(result, *ranges.get(name, [None])))
         for name, value in result.metrics.items()
         if name not in main and value is not None
     ]
-    if others:
-        yield Detail([Table("Other metrics", ["metric", "value", "95% interval"], others)])
+    table = Table("Other metrics", ["metric", "value", "95% interval"], others)
+    yield Beside([*_folds(result), *([Detail([table])] if others else [])])
 
 
 def _folds(result: Result) -> Iterator[Block]:
@@ -52,7 +55,10 @@ def _folds(result: Result) -> Iterator[Block]:
     scores = [fold["metrics"][headline] for fold in folds]
     chosen = [assignments(rounded(values)) for values in result.tuned]
     if result.evaluation["is_curve"]:
-        means = [(f"{n:,}", number(fmean(each))) for n, each in scores_by_size(result).items()]
+        means = [
+            (f"{n:,}", score_text(result, fmean(each)))
+            for n, each in scores_by_size(result).items()
+        ]
         yield Table("By training size", ["training rows", f"mean {headline}"], means, left=0)
     elif 1 < len(folds) <= _MOST_FOLDS:
         rows = [
@@ -60,7 +66,7 @@ def _folds(result: Result) -> Iterator[Block]:
                 str(i),
                 f"{fold['train']:,}",
                 f"{fold['test']:,}",
-                number(scores[i]),
+                score_text(result, scores[i]),
                 *chosen[i : i + 1],
             ]
             for i, fold in enumerate(folds)
@@ -69,7 +75,7 @@ def _folds(result: Result) -> Iterator[Block]:
         yield Table("Each split", headers, rows, left=0)
         return
     elif len(known := [score for score in scores if score is not None]) == len(folds) > 1:
-        yield f"{len(folds):,} folds: {headline} from {span((min(known), max(known)))}"
+        yield f"{len(folds):,} folds: {headline} from {score_text(result, min(known), max(known))}"
     if counts := Counter(chosen).most_common(_MOST_FOLDS):
         yield "\n".join(f"Chosen in {counted(n, 'split')}: {values}" for values, n in counts)
 

@@ -12,6 +12,7 @@ from mlcore.storage.result import Result
 from mlcore.tables.decisions import without_advice
 from mlcore.views.phrases import assignments, counted
 
+_RANKED_BY = "Ranked by "
 _AROUND_THE_MODEL = ("decision_threshold", "calibrate", "log_target")
 
 
@@ -33,8 +34,13 @@ def setup_facts(results: Sequence[Result]) -> Facts:
             lines[part] = listing(dict.fromkeys(config[part]["name"] for config in sections))
     own, *theirs = (result.data.get("decisions", []) for result in results)
     decisions = [line for line in own if all(line in other for other in theirs)]
+    for reason in [line for line in decisions if line.startswith(_RANKED_BY)]:
+        decisions.remove(reason)
+        lines["ranked by"] = reason.removeprefix(_RANKED_BY)
     dataset = dataset_facts(lines["dataset"], decisions)
-    return Facts({**lines, **dataset.lines}, dataset.advice)
+    name = results[0].config["name"]
+    named = {"name": name} if name and all(r.config["name"] == name for r in results) else {}
+    return Facts({**named, **lines, **dataset.lines}, dataset.advice)
 
 
 def dataset_facts(summary: str, decisions: Sequence[str]) -> Facts:

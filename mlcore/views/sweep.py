@@ -33,25 +33,21 @@ def sweep_view(
     finished = [result for result in results if result.status == "finished"]
     if comparisons is None:
         comparisons = compare_groups(finished)
-    benchmark = compare_across(finished) if len(comparisons) > 1 else None
     keys = list(dict.fromkeys(key for result in results for key in result.varied))
     lead: list[Block] = [setup_facts(finished)] if finished else []
-    return Page(
-        f"Sweep over {listing(keys, 5)}" if keys else "Sweep",
-        counted(len(results), "job"),
-        [*lead, Notes(_notes(results))],
-        {
-            "Scores": [
-                jobs_table(results, comparisons, most),
-                *family_tables(comparisons),
-                *_summaries(finished, comparisons),
-            ],
-            "Over all datasets": list(benchmark_blocks(benchmark, in_short=True))
-            if benchmark
-            else [],
-            "Models": [Detail(learned)] if (learned := learned_tables(results[:most])) else [],
-        },
-    )
+    sections: dict[str, Sequence[Block]] = {
+        "Scores": [
+            jobs_table(results, comparisons, most),
+            *family_tables(comparisons),
+            *_summaries(finished, comparisons),
+        ]
+    }
+    if len(comparisons) > 1 and (benchmark := compare_across(finished)):
+        sections["Over all datasets"] = list(benchmark_blocks(benchmark, in_short=True))
+    if learned := learned_tables(results[:most]):
+        sections["Models"] = [Detail(learned)]
+    title = f"Sweep over {listing(keys, 5)}" if keys else "Sweep"
+    return Page(title, counted(len(results), "job"), [*lead, Notes(_notes(results))], sections)
 
 
 def _notes(results: Sequence[Result]) -> list[str]:

@@ -5,6 +5,7 @@ import pytest
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import recall_score
 
+import mlcore
 from reading import Report
 from support import run, sweep
 
@@ -63,3 +64,17 @@ def test_the_most_confident_mistakes_come_first():
     wrong = stored.actual != stored.predicted
     surest = stored.row[wrong][np.argsort(-stored.class_scores[wrong].max(axis=1))]
     assert [int(row[0]) for row in Report().rows("mislabelled")] == surest[:20].tolist()
+
+
+def test_importance_is_listed_and_drawn_and_picks_the_columns_of_mistaken_rows():
+    X = np.random.default_rng(0).normal(size=(200, 30))
+    data = mlcore.make_dataset(X, X[:, 29] * 3 + X[:, 20] + X[:, 0] ** 3 / 9)
+    result, report = run(data=data, model="ols", importance=True), Report(data)
+    table, _ = report.having("Importance")
+    assert [row[0] for row in table.rows] == [each["column"] for each in result.importance[:15]]
+    bars = report.drawn("Importance, with").patches
+    assert [bar.get_width() for bar in bars] == [each["mean"] for each in result.importance[:15]]
+    (errors,) = report.having("largest errors")
+    assert errors.headers[:6] == ["row", "actual", "predicted", "error", "x29", "x20"]
+    _, actual, predicted, error, *_ = map(float, errors.rows[0])
+    assert error == pytest.approx(actual - predicted, abs=1e-4)

@@ -65,3 +65,15 @@ def test_csv_has_every_digit_and_no_formula():
         figures = [float(row[key]) for key in ("accuracy", "interval_low", "interval_high")]
         assert figures == [standing.result.score, *standing.interval]
         assert (row["id"], row["verdict"]) == (standing.result.id, standing.verdict)
+
+
+def test_several_datasets_get_a_row_each_with_mean_ranks_and_tests(cli):
+    results = sweep("dataset=iris,wine", "seed=0,1,2", "model=baseline,knn,stump")
+    *rows, ranks = csv.DictReader(io.StringIO(cli("compare", "output=csv").stdout))
+    assert [float(row["model=knn"]) for row in rows] == [result.score for result in results[1::3]]
+    assert (ranks["dataset"], ranks["model=baseline"]) == ("mean rank", "3.0")
+    paper = compiled(cli("compare", "output=latex").stdout)
+    page = mlcore.report(results).read_text()
+    for text in (paper, page):
+        assert all(row["dataset"].removeprefix("dataset=") in text for row in rows)
+        assert all(words in text for words in ["mean rank", "Friedman", "Wilcoxon"])

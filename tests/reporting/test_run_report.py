@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -37,7 +38,7 @@ def test_an_untracked_run_stays_out_of_mlflow(cli):
 
 def test_scores_confusion_and_pairs_are_those_of_the_run():
     result, report = run("model=stump", "evaluator=loo"), Report()
-    accuracy = report.blocks[0].scores[0]
+    accuracy = report.page.sections["Scores"][0].scores[0]
     low, high = intervals(result)["accuracy"]
     assert (accuracy.value, accuracy.remark) == ("0.9133", f"95% interval {low:.4f} to {high:.4f}")
     cells = [[int(cell) for cell in row[1:]] for row in report.rows("Confusion")]
@@ -197,3 +198,29 @@ def test_a_page_has_plain_prices_a_named_legend_no_hints_and_no_other_files():
     page = mlcore.report(result).read_text()
     assert "there is no such file" in page
     assert not re.search("private|data2", page)
+
+
+def test_a_run_of_an_earlier_format_is_drawn_on_the_right_column_and_says_what_differs():
+    result = run("model=stump", "evaluator=resub", "positive=virginica")
+    record = json.loads((result.dir / "result.json").read_text())
+    record["format_version"], record["learned"]["thresholds"][0]["feature"] = 1, 0
+    (result.dir / "result.json").write_text(json.dumps(record))
+    assert Report().having("by petal_width")
+    assert not Report().notes
+    file = result.dir / "predictions.csv"
+    file.write_text(file.read_text().replace("rest,rest", "rest,virginica", 1))
+    assert Report().having("by petal_width")
+    assert "as it is fitted today" in Report().notes
+
+
+def test_regions_and_lines_follow_the_threshold_and_the_logarithm():
+    shares = []
+    for threshold in (0.5, 0.05):
+        run("dataset=gaussians", "model=logistic", decision_threshold=threshold)
+        colours = Report().drawn("Decision regions").images[0].get_array()
+        shares.append((colours == colours[-1, -1]).all(axis=2).mean())
+    assert shares[0] < shares[1]
+    x = np.linspace(0, 3, 30)
+    run(data=(data := (x, np.exp(x))), model="ols", log_target=True)
+    across, fitted = Report(data).drawn("The fitted line").lines[1].get_data()
+    np.testing.assert_allclose(fitted, np.exp(across))

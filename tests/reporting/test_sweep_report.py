@@ -79,3 +79,12 @@ def test_a_thousand_jobs_get_a_small_page():
     assert page.stat().st_size < 500_000
     assert "40 of 1,000 jobs" in page.read_text()
     assert "leaves out" not in page.read_text()
+
+
+def test_where_lower_is_better_the_lowest_scores_are_the_ones_kept():
+    x = np.linspace(0, 20, 60)
+    data = mlcore.make_dataset(x, x**2)
+    results = sweep(data=data, model="knn", k=range(1, 45), rank_by="mae")
+    worst = sorted(results, key=lambda result: result.score)[40:]
+    shown = [row[1] for row in Report(data).rows("Jobs (40 of 44")]
+    assert not {str(result.varied["k"]) for result in worst} & set(shown)

@@ -1,5 +1,7 @@
 """What a run and a sweep print."""
 
+import numpy as np
+
 from mlcore.pages.text import as_text
 from mlcore.views.run import run_view
 from mlcore.views.sweep import describe_sweep
@@ -37,3 +39,30 @@ def test_a_sweep_of_models_ranks_the_families_with_their_time():
     seconds = results[1].seconds + results[2].seconds
     assert families[0].split()[1] == "k=5"
     assert families[0].split()[-4:] == ["2", f"{seconds:.2f}", "*", "best"]
+
+
+def test_a_rare_class_gets_its_own_metrics_and_is_named_with_the_threshold():
+    x = np.random.default_rng(0).normal(size=400)
+    data = x[:, None], np.where(x + np.arange(400) % 2 > 2, "ill", "well")
+    text = printed(data=data, model="logistic", decision_threshold="auto")
+    assert line(text, "positive").endswith("target = ill")
+    assert "roc_auc, since always guessing well" in line(text, "ranked by")
+    assert line(text, "Chosen").startswith("Chosen in 1 split: decision_threshold=0.")
+    assert "95% interval" in line(text, "sensitivity")
+    assert "kappa" not in text
+    assert "Effects towards target = ill" in text
+    assert "odds ratio" in line(text, "column")
+
+
+def test_effects_are_printed_as_published(shared_data):
+    path = shared_data / "studies" / "insurance.csv"
+    text = printed("dataset=table", "model=ols", "evaluator=resub", path=path)
+    assert line(text, "age").split()[:3] == ["age", "256.86", "11.899"]
+    assert line(text, "smoker=yes").split()[:3] == ["smoker=yes", "23,849", "413.15"]
+    assert "region=northeast" in line(text, "Categories are measured against")
+
+
+def test_the_run_says_that_it_scaled_and_which_columns_were_kept():
+    text = printed("dataset=wine", "features=kbest", "n_columns=2")
+    assert "scaled" in line(text, "features")
+    assert "flavanoids" in line(text, "Kept 2 of 13")

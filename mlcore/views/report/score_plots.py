@@ -88,8 +88,10 @@ def _against(key: str, metric: str, results: Sequence[Result]) -> Plot:
         series, points = [_Series(label, style, scores) for (label, scores), style in named], []
     else:
         series = [_Series("mean", MAIN, _by_value(points, fmean))]
-    kind = _lines if is_number else _levels
-    return kind(f"{metric} against {key}", _Chart(key, metric, series, points, "a job"))
+    caption, chart = f"{metric} against {key}", _Chart(key, metric, series, points, "a job")
+    if is_number:
+        return _lines(caption, chart)
+    return _levels(caption, chart, results[0].lower_is_better)
 
 
 def _by_value(
@@ -128,10 +130,11 @@ def _scale_across(axes: Axes, values: Sequence[float]) -> None:
         axes.locator_params(axis="x", integer=True)
 
 
-def _levels(caption: str, chart: _Chart) -> Plot:
+def _levels(caption: str, chart: _Chart, lower_is_better: bool) -> Plot:
     series, points = chart.series, chart.points
-    best = _by_value([point for each in series for point in each.scores.items()], max)
-    kept = sorted(best, key=lambda level: -best[level])[:_MOST_LEVELS]
+    scores = [point for each in series for point in each.scores.items()]
+    best = _by_value(scores, min if lower_is_better else max)
+    kept = sorted(best, key=best.__getitem__, reverse=not lower_is_better)[:_MOST_LEVELS]
     places = {level: place for place, level in enumerate(name for name in best if name in kept)}
 
     def draw(axes: Axes) -> None:

@@ -37,16 +37,18 @@ def sweep_page(sweep: Sweep, plugins: Plugins) -> Page:
         families = [jobs[0] for jobs in by_model(ranked).values()]
         curves = overlaid_curves(families if len(families) > 2 else ranked)
         plots += sources.collect("the curves", curves)
-    page = sweep_view(results, comparisons, _MOST_JOBS)
+    page = sweep_view(results, comparisons, _MOST_JOBS).extended(
+        "Scores", [Beside(plots)] if plots else []
+    )
     sections = {
         **page.sections,
-        "Plots": [Beside(plots)] if plots else [],
         "Ranking": list(_rankings(comparisons)),
         "Hardest rows": sources.collect("the hardest rows", hard_row_blocks(finished, sources)),
         "Reproduce": list(reproduction_blocks(sweep, plugins.registry)),
     }
     return replace(
         page,
+        title=sweep.given_name or page.title,
         subtitle=f"{counted(len(sweep.jobs), 'job')} in sweep {sweep.id}, {started(sweep.started)}",
         lead=[*page.lead, Notes(list(dict.fromkeys(sources.notes)))],
         sections=sections,
