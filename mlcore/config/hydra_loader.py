@@ -65,6 +65,7 @@ def load_config(
     if preset and not preset.is_stored:
         ConfigStore.instance().store(_PRESET, preset.content, "experiment", package="_global_")
         options["experiment"] = _PRESET
+        hydra_overrides = [*preset.hydra_overrides, *hydra_overrides]
     overrides = [f"{group}='{option}'" for group, option in options.items()]
     try:
         with warnings.catch_warnings():
@@ -81,7 +82,8 @@ def load_config(
         OSError,
         RecursionError,
     ) as error:
-        raise InputError(f"The config cannot be composed: {_reason(error)}") from None
+        reason = _reason(error).replace(f"experiment/{_PRESET}", choices.get("experiment", ""))
+        raise InputError(f"The config cannot be composed: {reason}") from None
 
 
 def _could_be_elsewhere(

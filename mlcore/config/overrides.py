@@ -78,6 +78,10 @@ class Override:
         return self.key.startswith("tune.") and not self.key.startswith("tune.evaluator")
 
     @property
+    def is_glob(self) -> bool:
+        return isinstance(self.value, str) and self.value.startswith("glob(")
+
+    @property
     def is_sweep(self) -> bool:
         """Whether Hydra's own grammar reads the value as several, or as an interval."""
         parsed = _parse_with_hydra(self.value) if self.is_text and not self.is_tuned else None

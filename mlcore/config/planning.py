@@ -1,7 +1,7 @@
 """Expand overrides into jobs. Hydra composes once for each combination of group choices."""
 
 import math
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -10,8 +10,9 @@ from typing import Any
 from mlcore.components.declaration import REQUIRED
 from mlcore.components.registry import Registry
 from mlcore.config import interpolation
+from mlcore.config.choices import chosen_options, compose_choices
 from mlcore.config.composition import Composed, Composer
-from mlcore.config.folders import GROUPS, config_folders, group_options
+from mlcore.config.folders import GROUPS, config_folders
 from mlcore.config.keys import Owners, Place, assign, locate, locate_tuned, owners_of
 from mlcore.config.limits import MOST_JOBS
 from mlcore.config.overrides import Override, is_for_hydra
@@ -79,7 +80,9 @@ def read_request(
     for_hydra = [str(override) for override in given if is_for_hydra(override.key)]
     overrides = [override for override in given if not is_for_hydra(override.key)]
     composer = Composer(registry, config_folders(folders), for_hydra)
-    choices = {o.key: _options(o, composer, sweeping=True) for o in overrides if o.key in GROUPS}
+    choices = {
+        o.key: chosen_options(o, composer, sweeping=True) for o in overrides if o.key in GROUPS
+    }
     base = composer.compose({group: options[0] for group, options in choices.items()})
     if len(choices.get("experiment", ())) > 1:
         for name in choices["experiment"]:
@@ -114,6 +117,25 @@ class _Grid:
     picked: list[tuple[_Axis, int]]
     axes: list[_Axis]
 
+    @property
+    def first_config(self) -> dict[str, Any]:
+        """Unchecked. It has no stored values, since they may name a class that is not trusted."""
+        config, preset = dict(self.composed.config), self.composed.preset
+        if preset and preset.is_stored:
+            config = {kind: {"name": config[kind]["name"]} for kind in KINDS}
+        for axis in self.axes:
+            assign(config, axis.path, axis.values[0])
+        return config
+
+    def incomplete(self, kinds: Container[str]) -> list[tuple[str, str]]:
+        """The choices among `kinds` that lack a required parameter, each with the reason."""
+        return [
+            (f"{axis.key}={axis.values[pick]}", reason)
+            for axis, pick in self.picked
+            if axis.key in kinds
+            if (reason := why_incomplete(self.owners[axis.key], self.first_config[axis.key]))
+        ]
+
 
 def plan(request: Request) -> list[Job]:
     """The jobs. A search has none in advance; those at its corners serve to check the request."""
@@ -143,58 +165,50 @@ def plan_jobs(request: Request, lenient: bool = True) -> list[Job]:
     composer, registry = request.composer, request.composer.registry
     numbered = list(enumerate(request.overrides))
     groups = {
-        o.key: _Axis(position, o.key, (), _options(o, composer, request.is_sweep))
+        o.key: _Axis(position, o.key, (), chosen_options(o, composer, request.is_sweep))
         for position, o in numbered
         if o.key in GROUPS
     }
     parameters = [(position, o) for position, o in numbered if o.key not in GROUPS]
     _refuse_too_many(math.prod(len(axis.values) for axis in groups.values()))
 
-    # Where the user named no options, those that cannot serve are left out instead of failing.
-    listed = {o.key: o for o in request.overrides if o.key in KINDS}
-    open_kinds = [
-        k for k, o in listed.items() if (o.optional or _is_glob(o)) and len(groups[k].values) > 1
+    grids = [
+        _grid(request, list(zip(groups.values(), picks, strict=True)), parameters)
+        for picks in product(*(range(len(axis.values)) for axis in groups.values()))
     ]
-
-    grids, configs, owned = [], [], set()
-    left_out: list[tuple[str, str]] = []
-    for picks in product(*(range(len(axis.values)) for axis in groups.values())):
-        picked = list(zip(groups.values(), picks, strict=True))
-        choices = {axis.key: axis.values[pick] for axis, pick in picked}
-        composed = _compose(composer, choices)
-        owners = owners_of(composed.config, registry)
-        places = [
-            (n, o, place) for n, o in parameters if (place := _place(o.key, owners, composed))
-        ]
-        owned |= {override.key for _, override, _ in places}
-        # A later override of the same place wins.
-        axes = {place.path: _axis(n, o, place, request.is_sweep) for n, o, place in places}
-        config = _without_overridden_tuning(composed.config, axes, owners)
-        composed = replace(composed, config=config)
-        # To advise on an unknown key, components are built, and a stored config is not trusted yet.
-        if composed.preset and composed.preset.is_stored:
-            config = {kind: {"name": config[kind]["name"]} for kind in KINDS}
-        configs.append(config := _with_first_values(config, axes.values()))
-        incomplete = [
-            (f"{kind}={choices[kind]}", reason)
-            for kind in open_kinds
-            if (reason := why_incomplete(owners[kind], config[kind]))
-        ]
-        left_out += incomplete
-        if not incomplete:
-            grids.append(_Grid(composed, owners, picked, _set_or_tuned(axes)))
     for _, override in parameters:
-        if override.key not in owned and not (lenient and override.optional):
-            raise unknown_key(override.key, configs, registry)
+        is_owned = any(_place(override.key, grid.owners, grid.composed) for grid in grids)
+        if not is_owned and not (lenient and override.optional):
+            raise unknown_key(override.key, [grid.first_config for grid in grids], registry)
+
+    # Where the user named no options, those that cannot serve are left out instead of failing.
+    is_open = {o.key: o.optional or o.is_glob for o in request.overrides}
+    kinds = [kind for kind in KINDS if is_open.get(kind) and len(groups[kind].values) > 1]
+    left_out = [pair for grid in grids for pair in grid.incomplete(kinds)]
+    grids = [grid for grid in grids if not grid.incomplete(kinds)]
     _refuse_too_many(sum(math.prod(len(axis.values) for axis in grid.axes) for grid in grids))
 
     ordered = [job for grid in grids for job in _expand(grid, len(numbered), registry)]
     jobs = [job for _, job in sorted(ordered, key=lambda pair: pair[0])]
-    return _only_suitable(jobs, open_kinds, left_out, registry) if open_kinds else jobs
+    return _only_suitable(jobs, kinds, left_out, registry) if kinds else jobs
 
 
-def _is_glob(override: Override) -> bool:
-    return isinstance(override.value, str) and override.value.startswith("glob(")
+def _grid(
+    request: Request, picked: list[tuple[_Axis, int]], parameters: list[tuple[int, Override]]
+) -> _Grid:
+    choices = {axis.key: axis.values[pick] for axis, pick in picked}
+    composed = compose_choices(request.composer, choices)
+    owners = owners_of(composed.config, request.composer.registry)
+    # A later override of the same place wins.
+    axes = {
+        place.path: _axis(position, override, place, request.is_sweep)
+        for position, override in parameters
+        if (place := _place(override.key, owners, composed))
+    }
+    config = _without_overridden_tuning(composed.config, axes, owners)
+    # A container is set before the keys inside it.
+    ordered = sorted(_set_or_tuned(axes), key=lambda axis: len(axis.path))
+    return _Grid(replace(composed, config=config), owners, picked, ordered)
 
 
 def _only_suitable(
@@ -212,44 +226,9 @@ def _only_suitable(
     ]
 
 
-def _with_first_values(config: dict[str, Any], axes: Iterable[_Axis]) -> dict[str, Any]:
-    config = dict(config)
-    for axis in sorted(axes, key=lambda axis: len(axis.path)):
-        assign(config, axis.path, axis.values[0])
-    return config
-
-
 def _place(key: str, owners: Owners, composed: Composed) -> Place | None:
     path = tuple(key.split("."))
     return Place(path) if path[0] in composed.helpers else locate(key, owners)
-
-
-def _options(override: Override, composer: Composer, sweeping: bool) -> list[str]:
-    if _is_glob(override):
-        if not sweeping:
-            raise override.needs_a_sweep()
-        return _glob(override, composer)
-    if not sweeping and len(override.values(str, sweeping=True)) > 1:
-        raise override.needs_a_sweep()
-    return [str(option) for option in override.values(str, sweeping=True)]
-
-
-def _glob(override: Override, composer: Composer) -> list[str]:
-    from hydra.core.override_parser.overrides_parser import OverridesParser
-    from hydra.errors import HydraException
-
-    try:
-        pattern: Any = OverridesParser.create().parse_override(str(override)).value()
-    except HydraException:
-        raise InputError(
-            f"{override} cannot be read; write it as '{override.key}=glob(*,exclude=a*)'."
-        ) from None
-    options: list[str] = pattern.filter(
-        group_options(override.key, composer.registry, composer.folders)
-    )
-    if not options:
-        raise InputError(f"{override} matches no option.")
-    return options
 
 
 def _axis(position: int, override: Override, place: Place, sweeping: bool) -> _Axis:
@@ -291,40 +270,13 @@ def _refuse_too_many(count: int) -> None:
         )
 
 
-def _compose(composer: Composer, choices: Mapping[str, str]) -> Composed:
-    """Compose, dropping what a preset says of a component that the command line replaced."""
-    chosen: dict[str, str] = {kind: choices[kind] for kind in KINDS if kind in choices}
-    if "experiment" not in choices or not chosen:
-        return composer.compose(choices)
-    registry = composer.registry
-    composed = composer.compose({"experiment": choices["experiment"]})
-    preset, plain = composed.config, composer.compose(chosen).config
-    # Hydra has nothing to add unless a file is chosen, in the preset or over it.
-    if not (
-        composed.preset and all(map(composer.needs_no_file, (chosen, composed.preset.choices)))
-    ):
-        composed = composer.compose(choices)
-    config = composed.config | {
-        k: plain[k] for k in chosen if plain[k]["name"] != preset[k]["name"]
-    }
-    if isinstance(config.get("tune"), dict):
-        before, after = owners_of(preset, registry), owners_of(config, registry)
-        config["tune"] = {
-            key: values
-            for key, values in config["tune"].items()
-            if locate(f"tune.{key}", after) or not locate(f"tune.{key}", before)
-        }
-    return replace(composed, config=config)
-
-
 def _expand(grid: _Grid, arguments: int, registry: Registry) -> Iterator[tuple[list[int], Job]]:
     """Each job with its sort key."""
     base, owners, preset = grid.composed.config, grid.owners, grid.composed.preset
     resolves = interpolation.interpolates(base)
     if resolves:
         base = _with_defaults(base, owners)
-    # A container is set before the keys inside it.
-    axes = sorted(grid.axes, key=lambda axis: len(axis.path))
+    axes = grid.axes
     for picks in product(*(range(len(axis.values)) for axis in axes)):
         config, order, varied = dict(base), [0] * arguments, {}
         settings = list(zip(axes, picks, strict=True))

@@ -24,7 +24,9 @@ class Preset:
     """A run's whole config. It is plain data, so Hydra never sees it."""
     notes: tuple[str, ...] = ()
     choices: dict[str, str] = field(default_factory=dict)
-    """The option that it chooses in each group."""
+    """The component that it chooses of each kind."""
+    hydra_overrides: tuple[str, ...] = ()
+    """Its launcher or sweeper. Left in its defaults list, they would lose to our own."""
 
     @classmethod
     def stored(cls, config: Mapping[str, Any]) -> "Preset":
@@ -82,12 +84,15 @@ def _written(content: dict[str, Any]) -> Preset:
     entries = content.get("defaults") or []
     if not isinstance(entries, list):
         raise InputError("A preset's defaults must be a list, with items such as `- model: svm`.")
-    others, choices = [], {}
+    others, for_hydra = [], []
+    choices: dict[str, str] = {}
     for entry in entries:
         group = str(next(iter(entry), "")) if isinstance(entry, dict) else ""
         kind = group.removeprefix("override ").lstrip("/")
-        if kind in KINDS or kind.startswith("hydra/"):
-            choices[kind] = entry[group]
+        if kind in KINDS:
+            choices[kind] = str(entry[group])
+        elif kind.startswith("hydra/"):
+            for_hydra.append(f"{kind}={entry[group]}")
         else:
             others.append(entry)
     for kind in KINDS:
@@ -95,9 +100,7 @@ def _written(content: dict[str, Any]) -> Preset:
         if isinstance(section, str):
             choices[kind] = content.pop(kind)
         elif isinstance(section, dict) and "name" in section:
-            choices.setdefault(kind, section["name"])
+            choices.setdefault(kind, str(section["name"]))
     overrides = [{f"override /{kind}": option} for kind, option in choices.items()]
-    components: dict[str, str] = {
-        kind: str(option) for kind, option in choices.items() if kind in KINDS
-    }
-    return Preset(content | {"defaults": [*others, *overrides]}, choices=components)
+    content["defaults"] = [*others, *overrides]
+    return Preset(content, choices=choices, hydra_overrides=tuple(for_hydra))

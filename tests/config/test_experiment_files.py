@@ -38,6 +38,15 @@ def test_a_file_may_be_a_sweep_and_give_way_to_the_command_line():
     assert run("experiment=s.yaml", "model=stump").config["model"]["name"] == "stump"
 
 
+def test_a_file_may_choose_hydras_sweeper():
+    pytest.importorskip("hydra_plugins.hydra_optuna_sweeper")
+    Path("s.yaml").write_text(
+        "defaults: [{model: svm}, {override hydra/sweeper: optuna}]\n"
+        "hydra: {sweeper: {n_trials: 2, params: {C: 'interval(1,2)'}}}"
+    )
+    assert [1 < r.config["model"]["C"] < 2 for r in sweep("experiment=s.yaml")] == [True, True]
+
+
 def test_a_file_does_not_choose_where_to_write_or_connect():
     Path("s.yaml").write_text("runs_dir: theirs\ncluster: tcp://127.0.0.1:1")
     result = run("experiment=s.yaml")
