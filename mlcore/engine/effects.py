@@ -10,6 +10,7 @@ from mlcore.dataset import Array, Schema
 
 MOST_EFFECTS = 50_000
 _PROBED_ROWS = 20
+_MOST_MEASURED_CELLS = 2_000_000
 
 
 @runtime_checkable
@@ -131,7 +132,11 @@ class Effects:
 
     @cached_property
     def _spreads(self) -> Array:
-        return np.append((self._X.std(axis=0) * self._scales)[self._shown], 0)
+        """They only rank the effects, so some rows of a large table will do."""
+        rows = self._X[:: 1 + self._X.size // _MOST_MEASURED_CELLS].astype(np.float64)
+        # The squares of very large values do not fit a float.
+        peaks = np.abs(rows).max(axis=0, initial=1e-300)
+        return np.append(((rows / peaks).std(axis=0) * peaks * self._scales)[self._shown], 0)
 
     @cached_property
     def _names(self) -> list[dict[str, str]]:

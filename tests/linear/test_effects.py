@@ -124,3 +124,23 @@ def test_an_effect_that_the_rows_do_not_determine_has_no_standard_error(sites):
 
 def test_coefficients_that_are_not_effects_on_the_prediction_are_not_called_so(sites):
     assert "effects" not in fit(sites, "model=sklearn", "estimator=PoissonRegressor").learned
+
+
+def test_effects_follow_any_scale_of_the_columns_and_the_target(sites):
+    sites = sites.drop(columns="soil")
+    plain = by_name(fit(sites, "model=ols"))["depth"]
+    result = fit(sites.assign(depth=sites.depth * 1e200, y=sites.y * 1e200), "model=ols")
+    huge = by_name(result)["depth"]
+    assert (huge["se"], huge["size"] / 1e200) == pytest.approx((plain["se"], plain["size"]))
+    assert not any("overflow" in note for note in result.notes)
+
+
+def test_under_log_target_effects_are_on_the_logarithm(sites):
+    logged = fit(sites.assign(y=np.exp(sites.y)), "model=ols", "log_target=true")
+    assert by_name(logged)["depth"] == pytest.approx(by_name(fit(sites, "model=ols"))["depth"])
+
+
+@pytest.mark.parametrize("choice", ["decision_threshold=0.2", "calibrate=sigmoid"])
+def test_a_threshold_or_a_calibration_leaves_the_effects_as_they_are(sites, choice):
+    sites["y"] = np.where(sites.y > 10, "high", "low")
+    assert by_name(fit(sites, "model=logistic", choice)) == by_name(fit(sites, "model=logistic"))

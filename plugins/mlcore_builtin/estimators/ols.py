@@ -6,10 +6,7 @@ from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 import mlcore
-from mlcore_builtin.estimators.linear.design import Design
-
-# Dividing by one minus a leverage magnifies rounding; closer to 1 than this, refit instead.
-LEAST_SLACK = 1e-4
+from mlcore_builtin.estimators.linear.design import LEAST_SLACK, Design
 
 
 class LeastSquares(RegressorMixin, BaseEstimator):

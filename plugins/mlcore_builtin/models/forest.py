@@ -4,8 +4,7 @@ import mlcore
 from mlcore_builtin.models._shared import ClassWeight, MaxDepth, MinSamplesLeaf, Params
 
 
-# Not declared thread-safe: its trees share the cores more evenly than a few folds would.
-@mlcore.traits(most_rows=100_000)
+@mlcore.traits(thread_safe=True, most_rows=100_000)
 def forest(
     context: mlcore.Context,
     n_estimators: Annotated[

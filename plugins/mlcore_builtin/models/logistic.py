@@ -4,7 +4,12 @@ import mlcore
 from mlcore_builtin.models._shared import ClassWeight, Params, count_categories
 
 
-@mlcore.traits(tasks=["classification"], scale_matters=True, thread_safe=True)
+@mlcore.traits(
+    tasks=["classification"],
+    scale_matters=True,
+    # liblinear has one random generator for the whole process.
+    thread_safe=lambda parameters: parameters["params"].get("solver") != "liblinear",
+)
 def logistic(
     context: mlcore.Context,
     C: Annotated[

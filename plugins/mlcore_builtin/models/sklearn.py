@@ -20,7 +20,14 @@ def _scale_matters(parameters: Mapping[str, Any]) -> bool:
     return str(parameters["estimator"]).rpartition(".")[2].startswith(_SENSITIVE_TO_SCALE)
 
 
-@mlcore.traits(scale_matters=_scale_matters)
+def _is_thread_safe(parameters: Mapping[str, Any]) -> bool:
+    """scikit-learn's classes are, but libsvm and liblinear have one random generator a process."""
+    module, _, name = parameters["estimator"].rpartition(".")
+    shares_generator = "SV" in name or parameters["params"].get("solver") == "liblinear"
+    return module.partition(".")[0] in ("", "sklearn") and not shares_generator
+
+
+@mlcore.traits(scale_matters=_scale_matters, thread_safe=_is_thread_safe)
 def sklearn(
     context: mlcore.Context,
     estimator: Annotated[

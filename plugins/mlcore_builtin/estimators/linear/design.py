@@ -9,6 +9,8 @@ import scipy.linalg
 import mlcore
 from mlcore_builtin.centring import centre, normalise
 
+# Dividing by one minus a leverage magnifies rounding; closer to 1 than this, refit instead.
+LEAST_SLACK = 1e-4
 _EPSILON = np.finfo(np.float64).eps
 _MOST_SQUARED_CONDITION = 1e4
 
@@ -86,7 +88,7 @@ class Design:
         basis = self.basis if self.means is None else self.with_constant()
         freedom = len(y) - basis.shape[1]
         residuals = y - basis @ (y @ basis)
-        deviation = np.sqrt(residuals @ residuals / freedom) if freedom else np.nan
+        deviation = np.hypot.reduce(residuals) / np.sqrt(freedom) if freedom else np.nan
         return deviation * np.hypot.reduce(self.coordinates(contrasts), axis=1), freedom
 
     def notes(self, categories: int) -> list[str]:

@@ -6,8 +6,8 @@ import numpy as np
 import mlcore
 from mlcore_builtin.centring import centre
 from mlcore_builtin.estimators.linear.cholesky import Cholesky
+from mlcore_builtin.estimators.linear.design import LEAST_SLACK
 from mlcore_builtin.estimators.linear.regression import PenalisedRegression
-from mlcore_builtin.estimators.ols import LEAST_SLACK
 
 # The most that leaving a row out may change a column's penalty, as a share of it. Each step of
 # the correction shrinks its error by this factor or more.
