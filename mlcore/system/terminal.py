@@ -2,15 +2,11 @@
 
 import re
 import sys
-import threading
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
 
-_Item = TypeVar("_Item")
 # Control and direction-changing characters in users' text could rewrite the screen.
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _ESCAPES = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
-_BARS = threading.RLock()
 
 
 def printable(text: str) -> str:
@@ -48,14 +44,3 @@ def table(rows: Iterable[Sequence[object]], headers: Sequence[object] = (), left
         colalign=["left" if column < left else "right" for column in range(width)],
     )
     return "\n".join(line.rstrip() for line in text.split("\n"))
-
-
-def progress(items: Iterable[_Item], description: str, total: int | None = None) -> Iterable[_Item]:
-    """Iterate, with a bar on a terminal once the work has taken a second."""
-    if not sys.stderr.isatty():
-        return items
-    from tqdm import tqdm
-
-    # Its default lock is a named semaphore, which Python reports as leaked after Ctrl-C.
-    tqdm.set_lock(_BARS)
-    return tqdm(items, description, total, leave=False, delay=1)
