@@ -1,5 +1,6 @@
 """Which paired test suits some runs, judged by their folds rather than by an evaluator's name."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,6 +15,9 @@ from mlcore.scoring.scored_rows import ScoredRows
 from mlcore.scoring.significance import corrected_t, mcnemar, paired_t
 from mlcore.storage.result import Result
 from mlcore.storage.scored import scored_folds
+
+_MOST_VALUES = 20_000
+"""More rows are tested in this many interleaved blocks, so that a long sweep fits in memory."""
 
 
 class Untestable(Exception):
@@ -43,31 +47,36 @@ def choose_method(results: Sequence[Result]) -> Method:
 
 def _by_rows(results: Sequence[Result], metric: Metric) -> Method:
     best, evaluation = results[0], results[0].evaluation
+    is_swap = evaluation["is_swap"]
     # Runs of format 1 did not store their groups, so all use those of a run that did.
-    group = None
-    if evaluation["dependence"] != "none":
-        group = max(map(scored_rows, results), key=lambda rows: rows.units).group
-
-    def parts(result: Result) -> list[ScoredRows]:
-        rows = replace(scored_rows(result), group=group)
-        return [rows[fold] for fold in rows.by_fold] if evaluation["is_swap"] else [rows]
-
+    candidates = results if evaluation["dependence"] == "groups" else [best]
+    rows = max(map(scored_rows, candidates), key=lambda rows: rows.units)
+    parts = rows.by_fold if is_swap else [slice(None)]
     values = {}
     for result in results:
-        own = parts(result)
-        scores = [result.score] if len(own) == 1 else map(metric.score, own)
-        found = [
-            None if score is None else metric.pseudo_values(rows, score)
-            for rows, score in zip(own, scores, strict=True)
-        ]
+        own = replace(scored_rows(result), group=rows.group)
+        score = metric.score(own)
+        if score is None or not math.isclose(score, result.score or 0, abs_tol=1e-12):
+            raise Untestable(f"the stored predictions of {result.id} do not give its {metric.name}")
+        found = [_values(metric, own[part]) for part in parts] if is_swap else [_values(metric, own, score)]
         if all(part is not None for part in found):
             values[result] = [part for part in found if part is not None]
     unit = {"none": "row", "groups": "group", "time": "period"}[evaluation["dependence"]]
     if best not in values:
         raise Untestable(f"there are too few {unit}s to tell how {metric.name} varies")
-    name, p_value = paired_test(own[0], [part for run in values.values() for part in run])
-    where = "in each direction" if evaluation["is_swap"] else f"on {own[0].units:,} {unit}s"
+    name, p_value = paired_test(rows[parts[0]], [part for run in values.values() for part in run])
+    where = "in each direction" if is_swap else f"on {rows.units:,} {unit}s"
     return Method(f"{name} {where}", values, p_value)
+
+
+def _values(metric: Metric, rows: ScoredRows, score: float | None = None) -> Array | None:
+    score = metric.score(rows) if score is None else score
+    if score is None or (values := metric.pseudo_values(rows, score)) is None:
+        return None
+    if len(values) <= _MOST_VALUES:
+        return values
+    sums = np.bincount(np.arange(len(values)) % _MOST_VALUES, values - score)
+    return score + sums * (_MOST_VALUES / len(values))
 
 
 def paired_test(rows: ScoredRows, values: Sequence[Array]) -> tuple[str, Callable[[Array], float]]:

@@ -30,7 +30,7 @@ class ScoredRows:
     def __len__(self) -> int:
         return len(self.actual)
 
-    def __getitem__(self, keep: Array) -> "ScoredRows":
+    def __getitem__(self, keep: Array | slice) -> "ScoredRows":
         arrays = self.actual[keep], self.prediction[keep], self.fold[keep], self.row[keep]
         return ScoredRows(*arrays, None if self.group is None else self.group[keep], self.over_time)
 

@@ -6,6 +6,7 @@ import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self, TextIO
 from zipfile import BadZipFile
@@ -67,7 +68,11 @@ class PredictionTable:
         return len(self.row)
 
     def write(self, file: TextIO) -> None:
-        write_csv(file, {name: getattr(self, name) for name in _HEADER})
+        if self.actual.dtype.kind != "f":
+            write_csv(file, {name: getattr(self, name) for name in _HEADER})
+            return
+        shared = (array.astype(np.float64).tobytes() for array in (self.row, self.fold, self.actual))
+        file.write(_template(*shared) % tuple(self.predicted.tolist()))
 
     def save(self, folder: Path) -> None:
         """Write predictions.csv, and predictions.npz for what would make that long and slow."""
@@ -98,6 +103,14 @@ class PredictionTable:
             raise InputError(f"{path} cannot be read: it holds no predictions.")
         arrays = _read_arrays(path.with_suffix(".npz"), len(lines))
         return cls(**{name: _unguarded(lines[name]) for name in _HEADER}, **arrays)
+
+
+@lru_cache(maxsize=1)
+def _template(*columns: bytes) -> str:
+    """The file with a slot for each predicted number; the jobs of a sweep share all the rest."""
+    cells = zip(*(np.frombuffer(column).tolist() for column in columns), strict=True)
+    lines = (f"{row:.0f},{fold:.0f},{actual!r},%r\n" for row, fold, actual in cells)
+    return ",".join(_HEADER) + "\n" + "".join(lines)
 
 
 def _read_arrays(path: Path, rows: int) -> dict[str, Any]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +8,8 @@ from scipy.stats import binomtest
 import mlcore
 from mlcore.views.sweep import describe_sweep
 from support import run, sweep
+
+CROSSED = "a paired t-test for cross-validation"
 
 
 def verdicts(comparison):
@@ -16,13 +20,13 @@ def verdicts(comparison):
     ("overrides", "test"),
     [
         ("evaluator=holdout", "the exact McNemar test on 38 rows"),
-        ("evaluator=loo", "the exact McNemar test on 150 rows"),
+        ("evaluator=loo", f"{CROSSED} on 150 rows"),
         ("evaluator=swap", "the exact McNemar test in each direction"),
-        ("evaluator=kfold", "the corrected resampled t-test on 5 folds"),
-        ("evaluator=kfold folds=2 repeats=5", "the corrected resampled t-test on 10 folds"),
-        ("evaluator=curve", "the corrected resampled t-test on 5 folds"),
-        ("dataset=diabetes evaluator=loo", "a paired bootstrap of squared errors on 442 rows"),
-        ("dataset=line evaluator=kfold folds=50", "the corrected resampled t-test on 50 folds"),
+        ("evaluator=kfold", f"{CROSSED} on 150 rows"),
+        ("evaluator=kfold folds=2 repeats=5", f"{CROSSED} on 150 rows"),
+        ("evaluator=curve", f"{CROSSED} on 150 rows"),
+        ("dataset=line n=200 evaluator=holdout", "a paired t-test on 50 rows"),
+        ("dataset=line n=600 evaluator=rolling", "a paired t-test on 10 periods"),
     ],
 )
 def test_the_test_suits_the_splits(overrides, test):
@@ -76,8 +80,8 @@ def test_a_single_test_row_ranks_by_error_and_proves_nothing():
     comparison = mlcore.compare(sweep("dataset=line", "model=baseline,ols", "test_size=1"))
     best, rival = comparison.standings
     assert best.result.metrics["rmse"] < rival.result.metrics["rmse"]
-    assert rival.verdict == "unclear"
-    assert "could be chance" in repr(comparison)
+    assert rival.verdict == "untested"
+    assert "r2 is undefined on these rows" in repr(comparison)
 
 
 @pytest.mark.parametrize(
@@ -175,3 +179,66 @@ def test_a_sweep_compares_only_within_the_same_rows():
     assert text.count("* best") == 2
     assert "With dataset=wine:\n  Best: model=knn," in text
     assert "* best" not in describe_sweep(sweep("seed=0,1,2"))
+
+
+def test_five_folds_tell_a_fair_model_from_the_baseline():
+    results = sweep("dataset=diabetes", "model=ols,baseline,knn,tree", "evaluator=kfold")
+    assert verdicts(mlcore.compare(results))["model=baseline"] == "worse"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("evaluator", ["holdout", "kfold"])
+def test_a_skewed_target_does_not_hide_a_huge_lead(shared_data, evaluator):
+    ames = {"dataset": "table", "path": shared_data / "studies/ames.csv", "target": "Sale_Price"}
+    models = ("model=sklearn", "estimator=Ridge,Lasso,ElasticNet,DummyRegressor")
+    comparison = mlcore.compare(sweep(*models, "take=1200", evaluator=evaluator, **ames))
+    assert verdicts(comparison)["estimator=DummyRegressor"] == "worse"
+
+
+def test_a_single_grouped_holdout_is_tested_on_its_groups():
+    frame = pd.DataFrame({"person": np.arange(400) // 5, "x": np.arange(400) // 5 % 8})
+    results = sweep("model=tree,baseline", "groups=person", data=frame.assign(y=frame.x % 2))
+    comparison = mlcore.compare([result.id for result in results])
+    assert comparison.test == "a paired t-test on 20 groups"
+    assert comparison.having("worse")
+
+
+def test_testing_very_many_rows_in_blocks_changes_little(monkeypatch):
+    results = sweep("dataset=line", "n=4000", "k=9,10", "evaluator=kfold")
+    exact = mlcore.compare(results).standings[1].p_values
+    monkeypatch.setattr("mlcore.comparison.methods._MOST_VALUES", 900)
+    assert mlcore.compare(results).standings[1].p_values == pytest.approx(exact, rel=0.3)
+
+
+def test_runs_ranked_by_different_metrics_are_compared_on_one():
+    older = run("dataset=diabetes", "model=ols")
+    newer = run("dataset=diabetes", "model=baseline", "rank_by=mae")
+    comparison = mlcore.compare(older, newer)
+    assert (comparison.best.id, comparison.best.score) == (older.id, older.metrics["mae"])
+    assert "compared here by mae" in repr(comparison)
+    assert mlcore.compare(older, newer, rank_by="rmse").best.score == older.metrics["rmse"]
+    with pytest.raises(mlcore.InputError, match="no such metric"):
+        mlcore.compare(older, newer, rank_by="accuracy")
+
+
+def test_a_metric_that_a_run_did_not_store_is_worked_out_from_its_predictions():
+    knn, baseline = sweep("model=knn,baseline")
+    older = replace(knn, metrics={"accuracy": knn.score}, intervals={})
+    best = mlcore.compare(older, baseline, rank_by="mcc").standings[0]
+    assert best.result.score == knn.metrics["mcc"]
+    assert list(best.interval) == knn.intervals["mcc"]
+
+
+def test_a_run_that_lost_its_class_scores_is_not_tested_on_its_labels():
+    first, _ = sweep("dataset=breast_cancer", "k=3,9", "rank_by=roc_auc")
+    (first.dir / "predictions.npz").unlink()
+    assert f"predictions of {first.id} do not give its roc_auc" in mlcore.compare().untested
+
+
+def test_one_file_compares_however_its_columns_were_read():
+    days = pd.date_range("2020-01-01", periods=12).repeat(10)
+    pd.DataFrame({"day": days, "y": days.day > 6}).to_csv("days.csv", index=False)
+    table = ("dataset=table", "path=days.csv")
+    as_dates, as_categories = run(*table), run(*table, "categorical=day")
+    assert as_dates.data["fingerprint"] != as_categories.data["fingerprint"]
+    assert mlcore.compare(as_dates, as_categories).test

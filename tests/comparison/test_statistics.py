@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from mlcore.scoring.significance import corrected_t, holm, mcnemar, paired_bootstrap
+from mlcore.scoring.selection_bias import optimism
+from mlcore.scoring.significance import corrected_t, holm, mcnemar, paired_t
 
 
 @given(st.integers(0, 60), st.integers(1, 60), st.integers(0, 60))
@@ -15,7 +16,7 @@ def test_mcnemar_is_the_exact_binomial_test_of_the_disagreements(ahead, behind, 
 
 def test_no_difference_is_no_evidence():
     zeros = np.zeros(10)
-    assert mcnemar(zeros) == paired_bootstrap(zeros) == corrected_t(zeros, 10, 90) == 1
+    assert mcnemar(zeros) == paired_t(zeros) == corrected_t(zeros, 10, 90) == 1
 
 
 def test_the_corrected_t_test_shrinks_students_statistic_by_the_overlap_of_training_rows():
@@ -24,21 +25,24 @@ def test_the_corrected_t_test_shrinks_students_statistic_by_the_overlap_of_train
     assert corrected_t(differences, 15, 135) == pytest.approx(2 * stats.t.sf(t, 9))
 
 
-def test_folds_that_all_differ_by_the_same_count_are_judged_by_that_count():
-    assert corrected_t(np.full(5, 1 / 30), 30, 120, of_shares=True) > 0.1
-    assert corrected_t(np.full(5, 20 / 30), 30, 120, of_shares=True) < 0.001
-
-
-@pytest.mark.parametrize("rows", [200, 100_000])
-def test_the_bootstrap_agrees_with_students_test_on_normal_differences(rows):
-    noise = np.random.RandomState(0).normal(size=rows)
-    differences = noise - noise.mean() + 2 / np.sqrt(rows)
+def test_the_paired_t_test_is_students_at_any_scale():
+    differences = np.random.RandomState(0).normal(0.3, size=50)
     expected = stats.ttest_1samp(differences, 0).pvalue
-    assert paired_bootstrap(differences) == pytest.approx(expected, abs=0.02)
+    for scale in (1, 1e-200, 1e200):
+        assert paired_t(differences * scale) == pytest.approx(expected, rel=0.2)
 
 
-def test_the_bootstrap_resolves_a_lead_beyond_its_resamples():
-    assert paired_bootstrap(np.random.RandomState(0).normal(1, size=200)) < 1e-12
+def test_the_best_of_fifty_equal_models_is_corrected_to_what_they_all_deserve():
+    trials = np.random.default_rng(0).random((30, 50, 100)) < 0.7
+    best = trials.mean(axis=2).max(axis=1)
+    assert best.mean() > 0.79
+    corrected = best - [optimism(list(trial.astype(float))) for trial in trials]
+    assert corrected.mean() == pytest.approx(0.7, abs=0.015)
+
+
+def test_a_clear_winner_needs_no_correction():
+    right = np.random.default_rng(0).random((2, 1000)) < [[0.9], [0.5]]
+    assert optimism(list(right.astype(float))) == 0
 
 
 def test_holm_steps_down_and_counts_the_tests_that_were_not_made():

@@ -50,3 +50,12 @@ def test_class_scores_past_the_limit_are_left_out(monkeypatch):
     assert result.predictions.class_scores is result.metrics["roc_auc"] is None
     with pytest.raises(mlcore.InputError, match="a score for each row and class"):
         run(rank_by="log_loss")
+
+
+@given(st.lists(st.tuples(st.floats(allow_nan=False), st.floats(allow_nan=False)), min_size=1))
+def test_any_number_survives_the_predictions_file(pairs):
+    rows = np.arange(len(pairs)) * 10**9
+    PredictionTable(rows, rows % 7, *np.array(pairs).T).save(Path())
+    read = PredictionTable.read(Path("predictions.csv"), "regression")
+    assert list(zip(read.actual, read.predicted, strict=True)) == pairs
+    assert np.array_equal([read.row, read.fold], [rows, rows % 7])
