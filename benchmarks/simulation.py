@@ -161,7 +161,7 @@ def is_called(metric: Metric, first: ScoredRows, second: ScoredRows) -> bool:
     if metric.score(first) is None:
         return False
     values = [metric.pseudo_values(rows, metric.score(rows)) for rows in (first, second)]
-    return paired_test(first, values)[1](values[0] - values[1]) < 0.05
+    return paired_test(metric, first, values)[1](values[0] - values[1]) < 0.05
 
 
 def is_called_by_folds(metric: Metric, first: ScoredRows, second: ScoredRows) -> bool:

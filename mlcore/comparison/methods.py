@@ -16,6 +16,9 @@ from mlcore.scoring.significance import corrected_t, mcnemar, paired_t
 from mlcore.storage.result import Result
 from mlcore.storage.scored import scored_folds
 
+_TRAINING_FACTOR = 1.25
+"""Nadeau and Bengio's allowance, on a 4:1 split, for the luck of the training rows."""
+_ASSUMED_DISAGREEMENTS = 3
 _MOST_VALUES = 20_000
 """More rows are tested in this many interleaved blocks, so that a long sweep fits in memory."""
 
@@ -58,13 +61,18 @@ def _by_rows(results: Sequence[Result], metric: Metric) -> Method:
         score = metric.score(own)
         if score is None or not math.isclose(score, result.score or 0, abs_tol=1e-12):
             raise Untestable(f"the stored predictions of {result.id} do not give its {metric.name}")
-        found = [_values(metric, own[part]) for part in parts] if is_swap else [_values(metric, own, score)]
+        found = (
+            [_values(metric, own[part]) for part in parts]
+            if is_swap
+            else [_values(metric, own, score)]
+        )
         if all(part is not None for part in found):
             values[result] = [part for part in found if part is not None]
     unit = {"none": "row", "groups": "group", "time": "period"}[evaluation["dependence"]]
     if best not in values:
         raise Untestable(f"there are too few {unit}s to tell how {metric.name} varies")
-    name, p_value = paired_test(rows[parts[0]], [part for run in values.values() for part in run])
+    everything = [part for run in values.values() for part in run]
+    name, p_value = paired_test(metric, rows[parts[0]], everything)
     where = "in each direction" if is_swap else f"on {rows.units:,} {unit}s"
     return Method(f"{name} {where}", values, p_value)
 
@@ -79,14 +87,21 @@ def _values(metric: Metric, rows: ScoredRows, score: float | None = None) -> Arr
     return score + sums * (_MOST_VALUES / len(values))
 
 
-def paired_test(rows: ScoredRows, values: Sequence[Array]) -> tuple[str, Callable[[Array], float]]:
-    """The name and the function of the test for these runs' values on these rows."""
-    if rows.variance_factor > 1:
-        test = partial(paired_t, variance_factor=rows.variance_factor)
-        return "a paired t-test for cross-validation", test
-    if rows.group is None and all(map(_is_binary, values)):
+def paired_test(
+    metric: Metric, rows: ScoredRows, values: Sequence[Array]
+) -> tuple[str, Callable[[Array], float]]:
+    """The name and the function of the test for runs that have these values on these rows."""
+    is_crossed = rows.variance_factor > 1
+    if not (is_crossed or metric.per_fold) and rows.group is None and all(map(_is_binary, values)):
         return "the exact McNemar test", mcnemar
-    return "a paired t-test", paired_t
+    # The few rows of a rare class can agree by luck, so a few more are assumed to disagree.
+    weight = 1 / max(metric.effective_rows(rows), 1) - 1 / rows.distinct_rows
+    test = partial(
+        paired_t,
+        variance_factor=max(rows.variance_factor, _TRAINING_FACTOR),
+        added_variance=_ASSUMED_DISAGREEMENTS * weight**2,
+    )
+    return "a paired t-test for cross-validation" if is_crossed else "a paired t-test", test
 
 
 def _by_folds(results: Sequence[Result]) -> Method:

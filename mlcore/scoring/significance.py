@@ -1,4 +1,4 @@
-"""Two-sided tests of paired differences in loss, and the correction for making many."""
+"""Two-sided tests of paired differences, and the correction for making many."""
 
 import math
 from functools import lru_cache
@@ -7,8 +7,6 @@ import numpy as np
 
 from mlcore.dataset import Array
 
-_RESAMPLES = 2000
-_MOST_BLOCKS = 500
 _MOST_EXACT_TESTS = 100
 
 
@@ -20,33 +18,29 @@ def mcnemar(differences: Array) -> float:
     return min(1.0, 2 * float(bdtr(min(ahead, behind), ahead + behind, 0.5)))
 
 
-def paired_t(differences: Array, variance_factor: float = 1) -> float:
-    """Student's test that the differences average zero, with their variance times a factor."""
-    count = len(differences)
-    scaled = differences / (np.abs(differences).max() or 1.0)
-    return _student(scaled.mean(), variance_factor * scaled.var(ddof=1) / count, count - 1)
+def paired_t(differences: Array, variance_factor: float = 1, added_variance: float = 0) -> float:
+    """Student's test that the differences average zero, with the variance of their mean enlarged.
+
+    Where a few large differences make up most of the variance, it is itself uncertain, so the
+    degrees of freedom are Satterthwaite's.
+    """
+    from scipy.special import stdtr
+
+    count, scale = len(differences), float(np.abs(differences).max()) or 1.0
+    mean = float((differences / scale).mean())
+    squares = (differences / scale - mean) ** 2
+    variance = squares.sum() / (count * (count - 1)) + added_variance / scale / scale
+    if not variance:
+        return float(mean == 0)
+    freedom = count - 1.0
+    if unevenness := squares.var():
+        freedom = min(freedom, 2 * count * squares.mean() ** 2 / unevenness)
+    return 2 * float(stdtr(freedom, -abs(mean) / math.sqrt(variance_factor * variance)))
 
 
 def corrected_t(differences: Array, test_rows: float, train_rows: float) -> float:
     """Nadeau and Bengio's corrected resampled t-test on one difference for each fold."""
     return paired_t(differences, 1 + len(differences) * test_rows / train_rows)
-
-
-def paired_bootstrap(differences: Array) -> float:
-    """The studentised bootstrap of the mean difference, which stays calibrated on few rows."""
-    # Many rows are resampled in interleaved blocks, so the cost does not grow with them.
-    sums = np.bincount(np.arange(len(differences)) % _MOST_BLOCKS, differences)
-    count = len(sums)
-    if count < 2 or not sums.any():
-        return 1.0
-    sums = sums / np.abs(sums).max()
-    mean, variance = sums.mean(), sums.var()
-    weights, centred = _resampling_weights(count), sums - mean
-    means = weights @ centred
-    variances = weights @ centred**2 - means**2
-    as_extreme = np.mean(means**2 * variance > mean**2 * variances)
-    # Resampling cannot resolve the far tail, where Student's distribution takes over.
-    return max(float(as_extreme), _student(mean, variance / (count - 1), count - 1))
 
 
 def friedman(merits: Array) -> float:
@@ -77,19 +71,3 @@ def holm(p_values: Array, family: int) -> Array:
     adjusted = np.empty(p_values.size)
     adjusted[order] = np.minimum(np.maximum.accumulate(stepped), 1.0)
     return adjusted.reshape(p_values.shape)
-
-
-def _student(mean: float, variance_of_mean: float, freedom: int) -> float:
-    from scipy.special import stdtr
-
-    if variance_of_mean <= 0:
-        return float(mean == 0)
-    return 2 * float(stdtr(freedom, -abs(mean) / math.sqrt(variance_of_mean)))
-
-
-@lru_cache(maxsize=2)
-def _resampling_weights(count: int) -> Array:
-    """Each value's share of each resample; seeded, so that a comparison always reads the same."""
-    draws = np.random.default_rng(0).integers(count, size=(_RESAMPLES, count))
-    draws += count * np.arange(_RESAMPLES)[:, None]
-    return np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape) / count

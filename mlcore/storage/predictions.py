@@ -71,7 +71,9 @@ class PredictionTable:
         if self.actual.dtype.kind != "f":
             write_csv(file, {name: getattr(self, name) for name in _HEADER})
             return
-        shared = (array.astype(np.float64).tobytes() for array in (self.row, self.fold, self.actual))
+        shared = (
+            array.astype(np.float64).tobytes() for array in (self.row, self.fold, self.actual)
+        )
         file.write(_template(*shared) % tuple(self.predicted.tolist()))
 
     def save(self, folder: Path) -> None:

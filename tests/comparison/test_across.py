@@ -44,7 +44,9 @@ def test_separate_runs_are_arranged_and_a_method_that_lacks_a_dataset_is_left_ou
 
 
 def test_methods_that_always_tie_do_not_differ():
-    found = mlcore.compare(sweep("dataset=line", "model=ridge", "alpha=1,1.0000000000000002", "seed=0,1"))
+    found = mlcore.compare(
+        sweep("dataset=line", "model=ridge", "alpha=1,1.0000000000000002", "seed=0,1")
+    )
     assert (found.mean_ranks, found.pairs[0][2]) == ([1.5, 1.5], 1)
 
 
