@@ -11,6 +11,7 @@ from mlcore.scoring.scored_rows import ScoredRows
 
 Interval = tuple[float, float]
 _UPPER = 0.975
+_LARGEST_EXPONENT = 20
 _Z = NormalDist().inv_cdf(_UPPER)
 
 
@@ -25,16 +26,26 @@ def interval(metric: Metric, scored: ScoredRows, value: float) -> Interval | Non
         share = min(max((value - least) / span, 0), 1)
         low, high = _for_share(share, deviations / span, metric.effective_rows(scored), scored)
         return min(least + span * low, value), max(least + span * high, value)
+    stretch = max(math.sqrt(scored.variance_factor), _allowance_for_outliers(scored))
     if math.isinf(least) and math.isinf(most):
-        size = np.abs(deviations).max() or 1.0
-        margin = float(size * _margin(deviations / size, scored))
+        size = float(np.abs(deviations).max()) or 1.0
+        margin = stretch * size * _margin(deviations / size)
         return value - margin, value + margin
     # A mean error is skewed, and its logarithm much less so.
     bound = least if math.isfinite(least) else most
     distance = value - bound
-    factor = math.exp(min(_margin(deviations / distance, scored), 20)) if distance else 1.0
-    low, high = sorted((bound + distance / factor, bound + distance * factor))
+    margin = min(_margin(deviations / distance), _LARGEST_EXPONENT) if distance else 0.0
+    near, far = math.exp(-stretch * margin), 1 + stretch * math.expm1(margin)
+    low, high = sorted((bound + distance * near, bound + distance * far))
     return low, high
+
+
+def _allowance_for_outliers(scored: ScoredRows) -> float:
+    """A sample that happens to lack the rare huge errors looks both better and surer than it is.
+
+    The allowance was chosen with benchmarks/simulation.py, and fades as the rows grow.
+    """
+    return 1 + 0.49 * min(1, math.sqrt(500 / scored.distinct_rows))
 
 
 def _for_share(share: float, deviations: Array, most: float, scored: ScoredRows) -> Interval:
@@ -60,10 +71,10 @@ def _wilson(share: float, rows: float) -> Interval:
     return max(0.0, low), min(1.0, high)
 
 
-def _margin(deviations: Array, scored: ScoredRows) -> float:
+def _margin(deviations: Array) -> float:
     """Half the width of Student's interval for a mean."""
     count = len(deviations)
-    variance = scored.variance_factor * float(deviations @ deviations) / (count * (count - 1))
+    variance = float(deviations @ deviations) / (count * (count - 1))
     return _student(count - 1) * math.sqrt(variance)
 
 

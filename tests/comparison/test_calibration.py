@@ -8,7 +8,6 @@ from scipy.stats import norm
 
 import mlcore
 from mlcore.comparison import compare_results
-from mlcore.comparison.stored_metrics import intervals
 from mlcore.components.declaration import Component
 from mlcore.components.discovery import load_plugins
 from mlcore.config.validation import check_config
@@ -90,12 +89,20 @@ def test_a_much_better_model_is_found(simulate, task, evaluator):
     assert share_called(runs) >= 0.8
 
 
-def test_copies_of_a_row_within_a_group_are_not_taken_for_more_evidence(simulate):
-    grouped = {"name": "kfold", "folds": 2, "groups": "group"}
+@pytest.mark.parametrize("evaluator", [{"name": "kfold", "folds": 2}, {"name": "holdout"}])
+def test_copies_of_a_row_within_a_group_are_not_taken_for_more_evidence(simulate, evaluator):
+    grouped = {**evaluator, "groups": "group"}
     runs = (simulate(seed, "regression", grouped, [1, 1], 400, groups=20) for seed in range(60))
     assert share_called(runs) <= 0.1
 
 
+def test_runs_of_like_rows_over_time_are_not_taken_for_more_evidence(simulate):
+    rolling = {"name": "rolling"}
+    runs = (simulate(seed, "regression", rolling, [1, 1], 600, groups=30) for seed in range(60))
+    assert share_called(runs) <= 0.1
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("task", "evaluator", "groups"),
     [
@@ -104,18 +111,25 @@ def test_copies_of_a_row_within_a_group_are_not_taken_for_more_evidence(simulate
         ("regression", EVALUATORS["holdout"], None),
         ("regression", {"name": "kfold", "folds": 3, "repeats": 3}, None),
         ("regression", {"name": "kfold", "groups": "group"}, 50),
+        ("classification", {"name": "holdout", "test_size": 0.5, "groups": "group"}, 50),
     ],
 )
-def test_intervals_hold_the_true_score_about_95_percent_of_the_time(
+def test_intervals_hold_the_true_score_at_least_about_95_percent_of_the_time(
     simulate, task, evaluator, groups
 ):
-    for_numbers = {"r2": 0.75, "rmse": 0.5, "mae": 0.5 * np.sqrt(2 / np.pi)}
-    held = []
-    for seed in range(200):
-        (result,) = simulate(seed, task, evaluator, [0.5], 200, groups)
-        found = intervals(result)
-        truth = {name: for_numbers.get(name, norm.cdf(1)) for name in result.metrics}
-        held.append([found[name][0] <= value <= found[name][1] for name, value in truth.items()])
-    coverage = np.mean(held, axis=0)
-    assert coverage.min() >= 0.9
-    assert coverage.max() <= 0.99
+    truth = {"r2": 0.75, "rmse": 0.5, "mae": 0.5 * np.sqrt(2 / np.pi)}
+    if task == "classification":
+        right = norm.cdf(1)
+        truth = dict.fromkeys(["accuracy", "f1_macro", "sensitivity", "precision", "f1"], right)
+        truth |= dict.fromkeys(["mcc", "kappa"], 2 * right - 1)
+    ends = np.array(
+        [
+            [result.intervals[name] for name in truth]
+            for seed in range(200)
+            for result in simulate(seed, task, evaluator, [0.5], 200, groups)
+        ]
+    )
+    low, high, true = ends[..., 0], ends[..., 1], np.array([*truth.values()])
+    assert ((low <= true) & (true <= high)).mean(axis=0).min() >= 0.92
+    # Nor are they needlessly wide: the honest width is about four standard deviations.
+    assert ((high - low).mean(axis=0) < 7 * ((low + high) / 2).std(axis=0)).all()
