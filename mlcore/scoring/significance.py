@@ -1,7 +1,6 @@
 """Two-sided tests of paired differences, and the correction for making many."""
 
 import math
-from functools import lru_cache
 
 import numpy as np
 

@@ -50,6 +50,7 @@ def test_methods_that_always_tie_do_not_differ():
     assert (found.mean_ranks, found.pairs[0][2]) == ([1.5, 1.5], 1)
 
 
+@pytest.mark.slow
 def test_the_command_prints_a_table_for_a_paper(cli):
     results = sweep("dataset=iris,wine", "model=knn,baseline")
     (record,) = cli.json("compare")

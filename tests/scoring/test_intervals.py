@@ -74,3 +74,12 @@ def test_a_rare_class_widens_the_interval_of_balanced_accuracy():
 
 def test_the_command_prints_the_interval_beside_the_headline(cli):
     assert "0.8651 to 0.9953" in cli("tracking=none").stdout
+
+
+def test_a_share_of_some_rows_gets_wilsons_interval_on_those_rows():
+    result = run("dataset=breast_cancer", "features=raw", "positive=malignant")
+    row = result.confusion["labels"].index("malignant")
+    matrix = np.array(result.confusion["matrix"])
+    for name, among in {"sensitivity": matrix[row], "precision": matrix[:, row]}.items():
+        expected = binomtest(among[row], among.sum()).proportion_ci(method="wilson")
+        assert result.intervals[name] == pytest.approx(tuple(expected))
