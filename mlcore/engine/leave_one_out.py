@@ -76,8 +76,9 @@ def _refit(
         variants.fit(fold)
         predictions = variants.predict(fold.X_test, fold)
         learned = variants.describe() if describe and row == 0 else [{} for _ in configs]
-        for total, *part in zip(totals, predictions, learned, variants.notes, strict=True):
-            total.extend(ModelOutput([part[0]], part[1], part[2]))
+        parts = zip(totals, predictions, learned, variants.notes, strict=True)
+        for total, prediction, own, notes in parts:
+            total.extend(ModelOutput([prediction], own, notes))
     return totals
 
 

@@ -113,13 +113,12 @@ def test_variants_cannot_change_the_metric(tied):
         KNNClassifier().fit(*tied).predict_variants(tied[0], [KNNClassifier(metric="manhattan")])
 
 
-def test_a_run_counts_the_votes_that_spelling_decided():
+def test_a_run_notes_a_vote_that_spelling_decided():
     def notes(*overrides):
         return [note for note in run("evaluator=resub", *overrides).notes if "tied" in note]
 
-    votes = KNeighborsClassifier(2).fit(*load_iris(return_X_y=True)).predict_proba(load_iris().data)
     (note,) = notes("k=2")
-    assert f"tied for {(votes.max(axis=1) == 0.5).sum()} of 150 predictions" in note
+    assert "ties=nearest" in note
     assert notes("k=1") == notes("k=2", "ties=nearest") == []
 
 

@@ -11,11 +11,10 @@ def tied_votes(result: Result) -> list[str]:
         return []
     if config["decision_threshold"] is not None or config["calibrate"]:
         return []
-    tied = int(((scores == scores.max(axis=1, keepdims=True)).sum(axis=1) > 1).sum())
-    if not tied:
+    if (scores == scores.max(axis=1, keepdims=True)).sum(axis=1).max() == 1:
         return []
+    # Without a count, the jobs of a sweep over k share one note.
     return [
-        f"The vote was tied for {tied:,} of {len(scores):,} predictions, and went to the label "
-        "that sorts first, so renaming the classes could change the score. With ties=nearest, "
-        "the nearest neighbour decides."
+        "A tied vote went to the label that sorts first, so renaming the classes could change the "
+        "score. With ties=nearest, the nearest neighbour decides."
     ]

@@ -60,7 +60,9 @@ class Refits:
         if same_points:
             (points,) = points.tabulated([kernel])
         shares = start.coef / whole.C
-        for index in mlcore.progress(np.flatnonzero(refitted), "svm refits", quicker=_QUICKER):
+        for index in mlcore.progress(
+            np.flatnonzero(refitted).tolist(), "svm refits", quicker=_QUICKER
+        ):
             row, problem = rows[index], problem_without(rows[index])
             if not same_points:
                 X = self.left_out.inputs(index)
