@@ -1,7 +1,7 @@
 """Predict every split, through a model's shortcuts where they are exact, else by the plain loop."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
 
 from mlcore.engine.fitting import Variants, WarnedTogether
 from mlcore.engine.folds import Folds
@@ -19,23 +19,30 @@ def predict_splits(
 ) -> list[ModelOutput]:
     """One output for each model config; the configs differ only in `one_pass` parameters."""
     evaluation = folds.splitting.evaluation
+    plain_loop = partial(_predict_each, folds, configs, describe)
     try:
-        if evaluation.is_leave_one_out and (at_once := leave_one_out(folds, configs, describe)):
-            return [replace(output, features_learned=folds.learned) for output in at_once]
-        totals = [ModelOutput() for _ in configs]
-        count = len(evaluation.splits)
-        by_fold = each_fold(
-            lambda index: predict_fold(folds, index, configs, describe and index == 0),
-            count,
-            folds.most_threads(configs[0]),
+        at_once = evaluation.is_leave_one_out and leave_one_out(
+            folds, configs, describe, plain_loop
         )
-        for parts in progress(by_fold, "Splits", count, quicker_choice(evaluation)):
-            for total, part in zip(totals, parts, strict=True):
-                total.extend(part)
+        return at_once or plain_loop(range(len(evaluation.splits)))
     except WarnedTogether:
         half = len(configs) // 2
         halves = configs[:half], configs[half:]
         return [output for some in halves for output in predict_splits(folds, some, describe)]
+
+
+def _predict_each(
+    folds: Folds, configs: Sequence[Section], describe: bool, splits: Sequence[int]
+) -> list[ModelOutput]:
+    def predict(index: int) -> list[ModelOutput]:
+        return predict_fold(folds, index, configs, describe and index == 0)
+
+    totals = [ModelOutput() for _ in configs]
+    by_fold = each_fold(predict, splits, folds.most_threads(configs[0]))
+    quicker = quicker_choice(folds.splitting.evaluation)
+    for parts in progress(by_fold, "Splits", len(splits), quicker):
+        for total, part in zip(totals, parts, strict=True):
+            total.extend(part)
     return totals
 
 

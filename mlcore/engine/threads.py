@@ -3,7 +3,7 @@
 import contextvars
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 _Output = TypeVar("_Output")
@@ -12,24 +12,28 @@ _WORTHWHILE_SECONDS = 0.01
 """A quicker fold is mostly Python, which threads only take turns at."""
 
 
-def each_fold(work: Callable[[int], _Output], count: int, most_threads: int) -> Iterator[_Output]:
-    """`work` of 0, 1 and so on, in that order.
+def each_fold(
+    work: Callable[[int], _Output], folds: Sequence[int], most_threads: int
+) -> Iterator[_Output]:
+    """`work` of each fold, in order.
 
     The first runs alone, with every core to itself, and shows how slow a fold is. Of five folds
     on two cores, one would run alone anyway.
     """
     started = time.perf_counter()
-    yield work(0)
+    yield from map(work, folds[:1])
     is_slow = time.perf_counter() - started > _WORTHWHILE_SECONDS
     # Any other thread is one of several already, such as a Dask worker's.
     is_main = threading.current_thread() is threading.main_thread()
-    if is_slow and is_main and (threads := min(most_threads, count - 1)) > 1:
-        yield from _in_threads(work, range(1, count), threads)
+    if is_slow and is_main and (threads := min(most_threads, len(folds) - 1)) > 1:
+        yield from _in_threads(work, folds[1:], threads)
     else:
-        yield from map(work, range(1, count))
+        yield from map(work, folds[1:])
 
 
-def _in_threads(work: Callable[[int], _Output], folds: range, threads: int) -> Iterator[_Output]:
+def _in_threads(
+    work: Callable[[int], _Output], folds: Sequence[int], threads: int
+) -> Iterator[_Output]:
     from multiprocessing.pool import ThreadPool
 
     from joblib import cpu_count

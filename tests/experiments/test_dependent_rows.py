@@ -93,6 +93,7 @@ def test_dates_under_a_random_split_are_pointed_out():
         return any("time=day" in note for note in run("model=ols", *settings, data=series()).notes)
 
     assert noted()
+    assert noted("evaluator=rolling")
     assert not noted("time=day")
 
 
@@ -101,7 +102,7 @@ def test_dates_under_a_random_split_are_pointed_out():
     [
         ("shuffle=false", {"name": "rolling", "time": None}),
         ("time=day", {"name": "rolling", "time": "day"}),
-        ("evaluator=rolling time=day gap=2", {"name": "rolling", "time": "day", "gap": 2}),
+        ("evaluator=rolling time=day gap=2 folds=2", {"name": "rolling", "time": "day", "gap": 2}),
         ("time=day tune.evaluator=holdout", {"name": "holdout", "time": "day"}),
         ("evaluator=kfold folds=3", {"name": "kfold", "folds": 3}),
     ],

@@ -21,6 +21,9 @@ def dominant_column(context: Context, model_input: Callable[[], Dataset]) -> Ite
     # A derived column, such as a first principal component, is meant to be the largest.
     if len(varying) < 2 or (name := names[variances.argmax()]) not in schema.columns:
         return
+    # Once scaled, a number is meant to outweigh the 0 and 1 of a rare category.
+    if seen.schema.origin(int(variances.argmax())).scale != 1:
+        return
     share = varying[-1] / varying.sum()
     if share > 0.9 or (share > 0.5 and varying[-1] > 100 * np.median(varying[:-1])):
         yield (

@@ -160,6 +160,7 @@ def _explained_by_groups(groups: Array, y: Array, y_is_classes: bool) -> float:
     if 4 * len(sizes) > len(y):
         return 0.0
     if not y_is_classes:
+        y = y / np.abs(y).max()
         means = np.bincount(groups, y) / sizes
         return float(1 - (y - means[groups]).var() / y.var())
     width = y.max() + 1
