@@ -22,7 +22,6 @@ from mlcore.engine.outputs import ModelOutput
 from mlcore.engine.warning_notes import warnings_into
 from mlcore.scoring.prediction import Prediction, keeps_class_scores
 from mlcore.storage.records import Section
-from mlcore.system.progress import progress
 
 _LEAST_GROUP = 3
 """A shortcut costs about as much as this many fits."""
@@ -32,7 +31,7 @@ def leave_one_out(
     folds: Folds,
     configs: Sequence[Section],
     describe: bool,
-    refit: Callable[[Sequence[int]], list[ModelOutput]] | None = None,
+    refit: Callable[[Sequence[int]], list[ModelOutput]],
 ) -> list[ModelOutput] | None:
     """None when no row has a shortcut. `refit` is the plain loop, for the rows that have none."""
     y, context = folds.y, folds.plan.context
@@ -58,27 +57,11 @@ def leave_one_out(
     if not len(rows):
         return None
     others = np.setdiff1d(np.arange(len(y)), rows)
-    totals = refit(others.tolist()) if refit else _refit(folds, configs, describe, others)
+    totals = refit(others.tolist())
     order = np.argsort(np.concatenate([others, rows]))
     for total, output in zip(totals, outputs, strict=True):
         total.extend(output)
         total.by_split = [Prediction.join(total.by_split)[order]]
-    return totals
-
-
-def _refit(
-    folds: Folds, configs: Sequence[Section], describe: bool, rows: Array
-) -> list[ModelOutput]:
-    totals = [ModelOutput() for _ in configs]
-    for row in progress(rows.tolist(), "Refitting"):
-        fold = folds[row]
-        variants = Variants.build(folds.plan.context, fold.schema, configs)
-        variants.fit(fold)
-        predictions = variants.predict(fold.X_test, fold)
-        learned = variants.describe() if describe and row == 0 else [{} for _ in configs]
-        parts = zip(totals, predictions, learned, variants.notes, strict=True)
-        for total, prediction, own, notes in parts:
-            total.extend(ModelOutput([prediction], own, notes))
     return totals
 
 

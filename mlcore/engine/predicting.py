@@ -13,6 +13,8 @@ from mlcore.splits import Evaluation
 from mlcore.storage.records import Section
 from mlcore.system.progress import progress
 
+_SLICE_SCORES = 5_000_000
+
 
 def predict_splits(
     folds: Folds, configs: Sequence[Section], describe: bool = True
@@ -58,9 +60,15 @@ def predict_fold(
     fold = folds[index]
     variants = Variants.build(folds.plan.context, fold.schema, configs)
     variants.fit(fold)
-    predictions = variants.predict(fold.X_test, fold)
-    if not keeps_class_scores(len(folds.y), len(fold.schema.classes)):
-        predictions = [Prediction(prediction.values) for prediction in predictions]
+    classes = len(fold.schema.classes)
+    if keeps_class_scores(len(folds.y), classes):
+        predictions = variants.predict(fold.X_test, fold)
+    else:
+        # In slices, so that the class scores, which are dropped, never exist all at once.
+        rows = max(_SLICE_SCORES // (classes * len(configs)), 1)
+        slices = (fold.X_test[start : start + rows] for start in range(0, len(fold.X_test), rows))
+        labels = [[Prediction(each.values) for each in variants.predict(X, fold)] for X in slices]
+        predictions = list(map(Prediction.join, zip(*labels, strict=True)))
     learned = variants.describe() if describe else [{} for _ in configs]
     return [
         ModelOutput([prediction], own, notes, features_learned=folds.learned)

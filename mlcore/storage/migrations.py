@@ -28,6 +28,8 @@ def _result_from_1(record: Record) -> Record:
     # Unnamed columns were numbered with the label among them, and no row counted as a summary.
     if dataset["name"] == "table":
         dataset |= {"names": [], "drop_rows": []}
+    if (model := record["config"]["model"])["name"] == "svm":
+        model |= {"class_weight": None, "scale_target": False}
     if evaluation := record["evaluation"]:
         evaluation["dependence"] = "groups" if evaluation["grouped"] else "none"
         evaluation["is_swap"] = record["config"]["evaluator"]["name"] == "swap"
