@@ -30,7 +30,7 @@ from mlcore.pages.blocks import (
 from mlcore.pages.palette import GREY, MAIN
 from mlcore.pages.plots import histogram, short
 from mlcore.pages.rows import cell_text
-from mlcore.views.phrases import counted, number
+from mlcore.views.phrases import counted
 from mlcore.views.setup import component, data_size, dataset_facts, dataset_name, selection
 
 if TYPE_CHECKING:
@@ -114,7 +114,7 @@ def _target(findings: Findings, view: ExploredRows, labels: list[str]) -> Iterat
     name, data = findings.target["name"], view.data
     if not labels:
         keys = ("mean", "deviation", "min", "max")
-        figures = [name, *(number(findings.target[key]) for key in keys)]
+        figures = [name, *(cell_text(findings.target[key]) for key in keys)]
         yield Table("The target", ["column", *keys], [figures])
         yield histogram(f"Distribution of {name}", name, data.y)
         return

@@ -110,6 +110,21 @@ class Plot:
 
 
 @dataclass(frozen=True)
+class Branch:
+    label: str
+    remark: str
+    branches: Sequence[Branch]
+
+
+@dataclass(frozen=True)
+class Tree:
+    caption: str
+    root: Branch
+    outline: str
+    """The same as indented lines, for a terminal."""
+
+
+@dataclass(frozen=True)
 class Beside:
     """Blocks in columns, as far as the window has room."""
 
@@ -123,7 +138,9 @@ class Detail:
     blocks: Sequence[Block]
 
 
-Block: TypeAlias = str | Facts | Notes | Code | Scores | Gallery | Table | Plot | Beside | Detail
+Block: TypeAlias = (
+    str | Facts | Notes | Code | Scores | Gallery | Table | Plot | Tree | Beside | Detail
+)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from mlcore.pages.moments import GroupMoments, Moments
 from mlcore.pages.rows import date_text
 
 _MOST_BY_CLASS = 1000
+_FEWEST_ROWS_A_GROUP = 10
 
 
 def describe_columns(data: Dataset, moments: GroupMoments) -> list[dict[str, Any]]:
@@ -35,6 +36,7 @@ def describe_columns(data: Dataset, moments: GroupMoments) -> list[dict[str, Any
             column |= {"separation": _share(explained), **figures[position]}
         if kind == "date":
             column = _as_dates(column)
+            column["separation"] = max(column["separation"], _by_calendar(data, position))
         columns.append(column)
     return columns
 
@@ -92,16 +94,28 @@ def _share_between_classes(moments: GroupMoments) -> list[float]:
 def _describe_categories(data: Dataset, position: int) -> dict[str, Any]:
     names = data.schema.categories[data.schema.columns[position]]
     values, y = _known(data, position)
-    present, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
-    if len(present) < 2:
-        explained = 0.0
-    elif data.schema.classes:
-        explained = _cramers_v_squared(codes, y)
-    else:
-        explained = _r_squared((np.bincount(codes, y) / counts)[codes], y)
+    present, counts = np.unique(values, return_counts=True)
     order = np.argsort(-counts, kind="stable")
     categories = {names[int(present[i])]: int(counts[i]) for i in order}
-    return {"separation": _share(explained), "categories": categories}
+    return {"separation": _by_groups(values, y, data), "categories": categories}
+
+
+def _by_calendar(data: Dataset, position: int) -> float:
+    """What the hour, the weekday or the month says, which a trend over time would miss."""
+    days, y = _known(data, position)
+    months = np.floor(days).astype(np.int64).astype("M8[D]").astype("M8[M]").astype(np.int64)
+    parts = np.round(days * 86_400) // 3600 % 24, np.floor(days) % 7, months % 12
+    filled = (part for part in parts if len(part) >= _FEWEST_ROWS_A_GROUP * len(np.unique(part)))
+    return max((_by_groups(part, y, data) for part in filled), default=0.0)
+
+
+def _by_groups(groups: Array, y: Array, data: Dataset) -> float:
+    _, codes, counts = np.unique(groups, return_inverse=True, return_counts=True)
+    if len(counts) < 2:
+        return 0.0
+    if data.schema.classes:
+        return _share(_cramers_v_squared(codes, y))
+    return _share(_r_squared((np.bincount(codes, y) / counts)[codes], y))
 
 
 def _cramers_v_squared(codes: Array, y: Array) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from mlcore.pages.blocks import Beside, Block, Code, Detail, Facts, Page, Scores, Table
+from mlcore.pages.blocks import Beside, Block, Code, Detail, Facts, Page, Scores, Table, Tree
 from mlcore.system.terminal import table
 
 
@@ -30,6 +30,8 @@ def _texts(blocks: Iterable[Block], details: bool) -> Iterator[str]:
                 yield _captioned(block.caption, _table(block))
             case Code():
                 yield _captioned(block.caption, block.text)
+            case Tree():
+                yield _captioned(block.caption, block.outline)
             case Beside():
                 yield from _texts(block.blocks, details)
             case Detail() if details:

@@ -9,7 +9,7 @@ from mlcore.pages.blocks import Table, portion
 from mlcore.parameters.spelling import spell
 from mlcore.storage.result import Result
 from mlcore.views.comparison import MARKS, setting_columns
-from mlcore.views.learned import learned_summary
+from mlcore.views.learned import FEW_EFFECTS, learned_summary
 from mlcore.views.phrases import assignments, score_text
 
 _MOST_METRICS = 4
@@ -28,7 +28,9 @@ def jobs_table(
         columns["features used"] = [result.config["features"]["name"] for result in results]
     learned = [learned_summary(result) for result in results]
     is_one_model = len({result.config["model"]["name"] for result in results}) == 1
-    if is_one_model and len(set(learned)) > 1 and max(map(len, learned)) <= _SHORT_SUMMARY:
+    is_whole = all(len(result.learned.get("effects", ())) <= FEW_EFFECTS for result in results)
+    is_short = max(map(len, learned), default=0) <= _SHORT_SUMMARY
+    if is_one_model and is_whole and is_short and len(set(learned)) > 1:
         columns["learned"] = learned
     labels = list(columns)
     metrics = dict.fromkeys(name for r in finished for name in main_metrics(r)[:_MOST_METRICS])

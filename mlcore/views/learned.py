@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from mlcore.pages.blocks import Block, Code, Detail, Table, portion
-from mlcore.pages.rows import significant
+from mlcore.pages.blocks import Block, Branch, Code, Detail, Table, Tree, portion
+from mlcore.pages.rows import cell_text, significant
 from mlcore.parameters.spelling import spell
 from mlcore.storage.result import Result
 from mlcore.views.phrases import counted, rounded
 
 _MOST_CHARACTERS = 300
+FEW_EFFECTS = 3
 _FEW_LINES = 4
 _MOST_EFFECTS = 15
 _MOST_EFFECTS_IN_DETAIL = 40
@@ -20,7 +21,12 @@ def learned_blocks(result: Result) -> Iterator[Block]:
     learned, where = result.learned, "" if len(result.folds) == 1 else " in the first fold"
     if text := result.features.get("learned", {}).get("text"):
         yield Code("\n".join(text), f"Features{where}")
-    if lines := _lines(learned):
+    if {"tree", "trees", "text"} <= learned.keys():
+        title, *outline = learned["text"]
+        yield Tree(
+            f"Learned{where}. {title}", _branch(learned["tree"], "all rows"), "\n".join(outline)
+        )
+    elif lines := _lines(learned):
         yield Code("\n".join(lines), f"Learned{where}")
     if effects := learned.get("effects"):
         yield from _effect_blocks(result, effects, where)
@@ -30,7 +36,10 @@ def learned_summary(result: Result) -> str:
     """On one line, for a sweep's table."""
     parts = [*result.features.get("learned", {}).get("text", ())]
     if effects := result.learned.get("effects"):
-        parts += [f"{effect['name']} {_figure(effect['coef'])}" for effect in _largest(effects)[:3]]
+        parts += [
+            f"{effect['name']} {_figure(effect['coef'])}"
+            for effect in _largest(effects)[:FEW_EFFECTS]
+        ]
     elif text := result.learned.get("text"):
         parts += text if len(text) <= _FEW_LINES else text[:1]
     return "; ".join(" ".join(part.split()) for part in parts)
@@ -40,6 +49,13 @@ def _lines(learned: Mapping[str, Any]) -> list[str]:
     if "effects" in learned or learned.get("text"):
         return list(learned.get("text", ()))
     return [f"{key}: {_brief(value)}" for key, value in learned.items()]
+
+
+def _branch(node: Mapping[str, Any], condition: str) -> Branch:
+    outcome = cell_text(node["predicts"]) + (f" ({node['share']:.0%})" if "share" in node else "")
+    remark = f"{counted(node['rows'], 'row')}: {outcome}{' …' if 'continues' in node else ''}"
+    sides = [("yes", "if"), ("no", "else")] if "if" in node else []
+    return Branch(condition, remark, [_branch(node[side], node[test]) for side, test in sides])
 
 
 def _effect_blocks(result: Result, effects: Sequence[Effect], where: str) -> Iterator[Block]:

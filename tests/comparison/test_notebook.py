@@ -16,7 +16,7 @@ def test_a_result_renders_with_its_labels_as_text():
 def test_a_sweep_and_its_failed_job_render_with_values_as_text():
     results = sweep(data=DATA, positive=[MARKUP, "plain"], k=[1, 3, 999])
     html = results._repr_html_()
-    assert html.count("<tr>") == 1 + 6
+    assert html.partition("</table>")[0].count("<tr>") == 1 + 6
     assert "* best" in html
     assert "&lt;img src=x" in html
     assert "<img" not in html

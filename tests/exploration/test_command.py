@@ -57,7 +57,9 @@ def test_no_option_hides_a_parameter_of_a_built_in_component():
 
 def test_what_draws_nothing_imports_neither_matplotlib_nor_jinja():
     script = (
-        "import sys, mlcore; mlcore.run(tracking='none'); str(mlcore.explore()); "
+        "import sys, mlcore; from mlcore.commands.experiment import run_experiment as command; "
+        "command(['importance=true', 'tracking=none']); "
+        "command(['-m', 'k=1,3', 'tracking=none']); str(mlcore.explore(points=9)); "
         "print({'matplotlib', 'jinja2'} & set(sys.modules))"
     )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("set()\n")

@@ -72,3 +72,9 @@ def test_dates_and_texts_read_as_they_were_written():
     assert found.ranking[0] == "size"
     assert found.rows[0]["values"][:2] == ["2020-03-02", frame.review[1]]
     assert "review number 1 says much abo…" in str(found)
+
+
+def test_a_date_is_credited_with_what_its_hour_says():
+    times = pd.Series(pd.date_range("2020-03-01", periods=480, freq="h"))
+    frame = pd.DataFrame({"time": times, "riders": np.sin(times.dt.hour) + 0.5})
+    assert mlcore.explore(data=frame, points=20).columns[0]["separation"] == pytest.approx(1)

@@ -38,6 +38,7 @@ PAGES = {
     "explore images": lambda: mlcore.explore("dataset=digits", rows=[0, 1]).save(),
     "numbers": lambda: mlcore.report(run(*study(*PRICES), "model=ols")),
     "two classes": lambda: mlcore.report(run(*study(*CREDIT), "model=logistic", "C=null")),
+    "tree": lambda: mlcore.report(run(*study(*PRICES), "model=tree")),
     "many classes": many_classes,
     "images": lambda: mlcore.report(run("dataset=digits", "k=100")),
     "sweep": lambda: mlcore.report(

@@ -224,3 +224,11 @@ def test_regions_and_lines_follow_the_threshold_and_the_logarithm():
     run(data=(data := (x, np.exp(x))), model="ols", log_target=True)
     across, fitted = Report(data).drawn("The fitted line").lines[1].get_data()
     np.testing.assert_allclose(fitted, np.exp(across))
+
+
+def test_the_top_of_a_tree_is_drawn():
+    run("model=tree", "evaluator=resub")
+    (tree,) = Report().having("The tree has")
+    setosa, others = tree.root.branches
+    assert (setosa.remark, setosa.branches) == ("50 rows: setosa (100%)", [])
+    assert (others.label, len(others.branches)) == (setosa.label.replace("<=", ">"), 2)
