@@ -23,7 +23,11 @@ def describe_columns(data: Dataset, moments: GroupMoments) -> list[dict[str, Any
     columns = []
     for position, name in enumerate(schema.columns):
         kind = schema.kind(name)
-        column = {"name": name, "kind": kind, "gaps": len(data) - int(overall.count[position])}
+        column: dict[str, Any] = {
+            "name": name,
+            "kind": kind,
+            "gaps": len(data) - int(overall.count[position]),
+        }
         if kind == "text":
             column |= _describe_text(data, position)
         elif kind == "category":

@@ -70,8 +70,8 @@ def _latex_table(table: Table) -> str:
     sides = ("l" * table.left).ljust(len(table.headers), "r")
     lines = [
         r"\begin{table}[ht]",
-        r"\centering\footnotesize",
-        rf"\caption{{{_latex(table.caption)}}}",
+        r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+        rf"\caption{{{_latex(table.caption)}}}\smallskip",
         rf"\begin{{tabular}}{{{sides}}}",
         r"\hline",
         row(table.headers),
