@@ -154,7 +154,7 @@ def _merits(runs: Sequence[Result]) -> Array:
         return np.zeros(len(runs))
     metric = metrics_of(runs[0]).get(runs[0].headline)
     scale = 1.0 if metric and metric.bounds[1] == 1 else np.abs(known).max() or 1.0
-    return np.where(np.isfinite(merits), merits / scale, known.min() / scale - 1)
+    return np.nan_to_num(merits / float(scale), neginf=known.min() / scale - 1)
 
 
 def _by_dataset(merits: Array, table: list[list[Result]], notes: list[str]) -> Array:

@@ -7,6 +7,7 @@ from mlcore.comparison.stored_metrics import metrics_of, scored_rows
 from mlcore.errors import InputError, listing, suggest
 from mlcore.scoring.intervals import interval
 from mlcore.storage.result import Result
+from mlcore.storage.store import command_id
 
 
 def on_one_metric(
@@ -16,7 +17,7 @@ def on_one_metric(
 
     Unless `rank_by` names it, it is the newest of their ranking metrics that all the runs have.
     """
-    newest_first = sorted(results, key=lambda result: result.started, reverse=True)
+    newest_first = sorted(results, key=lambda result: command_id(result.id), reverse=True)
     headlines = list(dict.fromkeys(result.headline for result in newest_first))
     if rank_by or len(headlines) == 1:
         return _ranked_by(results, rank_by or headlines[0]), []

@@ -104,7 +104,7 @@ class PredictionTable:
         if not len(lines):
             raise InputError(f"{path} cannot be read: it holds no predictions.")
         arrays = _read_arrays(path.with_suffix(".npz"), len(lines))
-        return cls(**{name: _unguarded(lines[name]) for name in _HEADER}, **arrays)
+        return cls(**arrays | {name: _unguarded(lines[name]) for name in _HEADER})
 
 
 @lru_cache(maxsize=1)

@@ -14,7 +14,7 @@ def has_two_classes(shares: Array) -> bool:
 
 
 def positive_rows(actual: Array, _: Array, positive: int) -> int:
-    return np.count_nonzero(actual == positive)
+    return int(np.count_nonzero(actual == positive))
 
 
 def balanced_size(labels: Array, _: Array | None = None) -> float:

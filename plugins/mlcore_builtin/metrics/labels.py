@@ -47,7 +47,7 @@ def _recalls(actual: Array, predicted: Array) -> tuple[Array, Array]:
 
 
 def _classes_seen(actual: Array, predicted: Array) -> int:
-    return np.count_nonzero(np.bincount(np.concatenate([actual, predicted])))
+    return int(np.count_nonzero(np.bincount(np.concatenate([actual, predicted]))))
 
 
 def _balanced_accuracy_by_row(actual: Array, predicted: Array) -> Any:
@@ -188,7 +188,7 @@ def _f1_by_row(actual: Array, predicted: Array, positive: int) -> Any:
 
 
 def _f1_size(actual: Array, predicted: Array, positive: int) -> int:
-    return np.count_nonzero((actual == positive) | (predicted == positive))
+    return int(np.count_nonzero((actual == positive) | (predicted == positive)))
 
 
 @_share(by_row=_f1_by_row, sample_size=_f1_size)

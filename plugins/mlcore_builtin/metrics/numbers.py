@@ -38,8 +38,8 @@ def r2(actual: Array, predicted: Array) -> float | None:
 
 def _rmse_by_row(actual: Array, predicted: Array) -> Array:
     size = rmse(actual, predicted) or 1.0
-    relative: Array = (actual - predicted) / size
-    return size * relative**2 / 2
+    halves: Array = size * ((actual - predicted) / size) ** 2 / 2
+    return halves
 
 
 @traits(tasks=["regression"], lower_is_better=True, bounds=(0, math.inf), by_row=_rmse_by_row)
