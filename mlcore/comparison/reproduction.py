@@ -14,6 +14,8 @@ from mlcore.storage.scored import borrow_predictions
 
 _ROUNDING = 1e-9
 """As a share of the largest prediction: what another processor or BLAS may change."""
+_SCORE_ROUNDING = 1e-4
+"""Class scores come from solvers that stop at a tolerance."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,11 @@ def _difference(stored: Result, repeated: Result) -> str | None:
         differing = np.count_nonzero(np.abs(old.predicted - new.predicted) > tolerance)
     else:
         differing = np.count_nonzero(old.predicted != new.predicted)
+    if not differing and old.class_scores is not None and new.class_scores is not None:
+        is_same = old.class_scores.shape == new.class_scores.shape and np.allclose(
+            old.class_scores, new.class_scores, rtol=_SCORE_ROUNDING, atol=_SCORE_ROUNDING
+        )
+        return None if is_same else "the labels are the same, but the class scores differ"
     return f"{differing:,} of {len(old):,} predictions differ" if differing else None
 
 

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mlcore
+from mlcore.comparison.reproduction import check_reproduction
 from mlcore.storage.predictions import PredictionTable, guard_cell
 from support import run
 
@@ -59,3 +60,11 @@ def test_any_number_survives_the_predictions_file(pairs):
     read = PredictionTable.read(Path("predictions.csv"), "regression")
     assert list(zip(read.actual, read.predicted, strict=True)) == pairs
     assert np.array_equal([read.row, read.fold], [rows, rows % 7])
+
+
+def test_a_repeat_with_the_same_labels_but_other_class_scores_does_not_reproduce():
+    first, again, other = (
+        run("classes=[setosa,virginica]", "model=logistic", C=C) for C in (1, 1, 2)
+    )
+    assert check_reproduction(first, again).difference is None
+    assert "class scores differ" in check_reproduction(first, other).difference
