@@ -148,13 +148,14 @@ def _as_asked(result: Result) -> Result:
 
 def _merits(runs: Sequence[Result]) -> Array:
     """An error in a dataset's own unit becomes a share of the largest; no score comes last."""
-    merits = np.array([rounded_merit(run) for run in runs])
+    merits: Array = np.array([rounded_merit(run) for run in runs])
     known = merits[np.isfinite(merits)]
     if not known.size:
         return np.zeros(len(runs))
     metric = metrics_of(runs[0]).get(runs[0].headline)
     scale = 1.0 if metric and metric.bounds[1] == 1 else np.abs(known).max() or 1.0
-    return np.nan_to_num(merits / float(scale), neginf=known.min() / scale - 1)
+    merits /= scale
+    return np.nan_to_num(merits, neginf=known.min() / scale - 1)
 
 
 def _by_dataset(merits: Array, table: list[list[Result]], notes: list[str]) -> Array:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from mlcore.comparison.stored_metrics import metrics_of, scored_rows
 from mlcore.errors import InputError, listing, suggest
 from mlcore.scoring.intervals import interval
+from mlcore.storage.ids import command_id
 from mlcore.storage.result import Result
-from mlcore.storage.store import command_id
 
 
 def on_one_metric(

@@ -104,7 +104,8 @@ class PredictionTable:
         if not len(lines):
             raise InputError(f"{path} cannot be read: it holds no predictions.")
         arrays = _read_arrays(path.with_suffix(".npz"), len(lines))
-        return cls(**arrays | {name: _unguarded(lines[name]) for name in _HEADER})
+        arrays |= {name: _unguarded(lines[name]) for name in _HEADER}
+        return cls(**arrays)
 
 
 @lru_cache(maxsize=1)
