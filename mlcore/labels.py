@@ -35,11 +35,11 @@ def sort_labels(labels: Iterable[str]) -> tuple[str, ...]:
 def encode_labels(values: NDArray[Any]) -> tuple[NDArray[np.intp], tuple[str, ...]]:
     """Return each value's position among the sorted labels, and those labels."""
     if values.dtype == object:
-        seen: dict[object, int] = {}
-        # With its type, since True and 1 are equal keys but different labels.
-        keys = zip(map(type, values), values, strict=True)
-        inverse = np.array([seen.setdefault(key, len(seen)) for key in keys], np.intp)
-        texts = [label_text(value) for value in values[np.unique(inverse, return_index=True)[1]]]
+        cells = values.tolist()
+        if set(map(type, cells)) != {str}:
+            cells = list(map(label_text, cells))
+        places = {text: place for place, text in enumerate(dict.fromkeys(cells))}
+        texts, inverse = list(places), np.fromiter(map(places.get, cells), np.intp, len(cells))
     else:
         distinct, inverse = np.unique(values, return_inverse=True)
         texts = [label_text(value) for value in distinct]

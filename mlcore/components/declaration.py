@@ -39,6 +39,8 @@ class Traits:
     """It may be fitted on several folds at once, in threads."""
     most_rows: int | Callable[[Mapping[str, Any]], int | None] | None = None
     """Beyond this many rows a model takes minutes, so a leaderboard leaves it out."""
+    fewest_rows: Callable[[Mapping[str, Any]], int] | None = None
+    """On fewer rows a model cannot be fitted with these values, so a leaderboard leaves it out."""
     default_scaler: bool = False
     """The feature step that is added where scale matters and the columns differ in unit."""
 

@@ -94,7 +94,10 @@ class Result:
         dataset = self.config["dataset"]
         # This class reads both kinds of slash, and the run may come from another system.
         file = PureWindowsPath(str(dataset.get("path") or ""))
-        return f"{self.config['model']['name']} on {file.name if file.suffix else dataset['name']}"
+        model = self.config["model"]
+        # A component that wraps any class says less than the class does.
+        method = str(model.get("estimator") or model["name"]).rpartition(".")[2]
+        return f"{method} on {file.name if file.suffix else dataset['name']}"
 
     def to_dict(self) -> dict[str, Any]:
         record = {item.name: getattr(self, item.name) for item in fields(self)}
