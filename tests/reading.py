@@ -6,6 +6,7 @@ from mlcore.pages.blocks import Notes
 from mlcore.storage.store import RunStore
 from mlcore.storage.sweeps import Sweep
 from mlcore.views.report.run_page import run_page
+from mlcore.views.report.sources import ReportSources
 from mlcore.views.report.sweep_page import sweep_page
 
 
@@ -23,7 +24,7 @@ class Report:
         plugins = load_plugins()
         if data is not None:
             register_data(data, plugins.registry)
-        self.page = build(record, plugins, **options)
+        self.page = build(record, plugins, ReportSources(plugins.registry), **options)
         self.blocks = list(flattened(self.page.blocks))
         self.words = "\n".join(block for block in self.blocks if isinstance(block, str))
         self.notes = " ".join(n for b in self.page.lead if isinstance(b, Notes) for n in b.lines)

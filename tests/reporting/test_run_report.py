@@ -232,3 +232,11 @@ def test_the_top_of_a_tree_is_drawn():
     setosa, others = tree.root.branches
     assert (setosa.remark, setosa.branches) == ("50 rows: setosa (100%)", [])
     assert (others.label, len(others.branches)) == (setosa.label.replace("<=", ">"), 2)
+
+
+def test_a_report_without_its_data_does_not_replace_one_that_had_it():
+    write_table()
+    result = run("dataset=table", "path=data.csv", "report=true")
+    Path("data.csv").unlink()
+    assert "leaves out" in mlcore.report(result).read_text()
+    assert "Decision regions" in (result.dir / "report.html").read_text()

@@ -16,9 +16,10 @@ from mlcore.views.report.sources import ReportSources
 from mlcore.views.run import run_view
 
 
-def run_page(result: Result, plugins: Plugins, x_range: Sequence[float] | None = None) -> Page:
+def run_page(
+    result: Result, plugins: Plugins, sources: ReportSources, x_range: Sequence[float] | None = None
+) -> Page:
     registry, page = plugins.registry, run_view(result)
-    sources = ReportSources(registry)
     if not result.error:
         data = sources.data(result)
         page = page.extended("Scores", learning_curves([result]))

@@ -25,6 +25,7 @@ class ReportSources:
 
     registry: Registry
     notes: list[str] = field(default_factory=list)
+    lacks_data: bool = False
 
     @contextmanager
     def optional(self, what: str) -> Iterator[None]:
@@ -50,6 +51,7 @@ class ReportSources:
             if data.fingerprint != result.data["fingerprint"]:
                 raise InputError("The data has changed since the run.")
             return data
+        self.lacks_data = True
         return None
 
 

@@ -21,8 +21,8 @@ _MOST_JOBS = 40
 _MOST_RANKINGS = 4
 
 
-def sweep_page(sweep: Sweep, plugins: Plugins) -> Page:
-    results, sources = sweep.results(), ReportSources(plugins.registry)
+def sweep_page(sweep: Sweep, plugins: Plugins, sources: ReportSources) -> Page:
+    results = sweep.results()
     finished = [result for result in results if result.status == "finished"]
     if missing := len(sweep.jobs) - len(results):
         sources.notes.append(

@@ -10,6 +10,7 @@ from mlcore.storage.files import replace_text
 from mlcore.storage.result import Result
 from mlcore.storage.sweeps import Sweep
 from mlcore.views.report.run_page import run_page
+from mlcore.views.report.sources import ReportSources
 from mlcore.views.report.sweep_page import sweep_page
 
 
@@ -25,11 +26,14 @@ def write_report(
             "as in 'x_range=[0,20]'."
         )
     assert record.dir is not None
-    page = (
-        sweep_page(record, plugins)
-        if isinstance(record, Sweep)
-        else run_page(record, plugins, x_range)
-    )
+    sources = ReportSources(plugins.registry)
+    if isinstance(record, Sweep):
+        page = sweep_page(record, plugins, sources)
+    else:
+        page = run_page(record, plugins, sources, x_range)
     path = record.dir / "report.html"
+    if sources.lacks_data and path.exists():
+        # The earlier page may show what can no longer be drawn.
+        path = path.with_name("report-without-data.html")
     replace_text(path, as_html(page, "report"))
     return path
