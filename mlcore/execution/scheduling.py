@@ -13,14 +13,24 @@ from mlcore.engine.outcome import Outcome, failure
 from mlcore.engine.sharing import in_sharing_order, shared_work
 from mlcore.errors import InputError
 from mlcore.execution.provenance import Provenance
+from mlcore.scoring.prediction import keeps_class_scores
 from mlcore.storage.integrity import is_intact
 from mlcore.storage.result import Result
+
+_MOST_VALUES = 100_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Batch:
     data: Dataset
     jobs: list[Result]
+
+
+def _batch_size(data: Dataset) -> int:
+    """A batch holds the results of all its jobs at once, so large ones make it short."""
+    classes = len(data.schema.classes)
+    width = classes if classes and keeps_class_scores(len(data), classes) else 1
+    return max(1, _MOST_VALUES // (len(data) * width))
 
 
 class Schedule:
@@ -62,8 +72,9 @@ class Schedule:
                     self._settled.append((job.id, Outcome(earlier)))
                 else:
                     pending.append(job)
-            if pending:
-                yield Batch(data, pending)
+            size = _batch_size(data)
+            for start in range(0, len(pending), size):
+                yield Batch(data, pending[start : start + size])
 
     def merged_with(self, computed: Iterable[Outcome]) -> Iterator[tuple[str, Outcome]]:
         """The outcome of every job, with the job's id; `computed` holds those of the batches."""

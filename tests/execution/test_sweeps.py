@@ -252,3 +252,15 @@ class TestResume:
     def test_a_failed_job_is_tried_again(self):
         before, after = sweep("k=1,999"), sweep("k=1,999", "resume=true")
         assert [a.id == b.id for a, b in zip(before, after, strict=True)] == [True, False]
+
+
+def test_jobs_with_large_results_share_a_pass_in_smaller_batches(monkeypatch):
+    from mlcore.execution import scheduling, serial
+
+    whole, sizes, run_batch = sweep("k=1,3,5,7,9"), [], serial.run_batch
+    monkeypatch.setattr(scheduling, "_MOST_VALUES", 2 * 150 * 3)
+    monkeypatch.setattr(
+        serial, "run_batch", lambda jobs, cache: sizes.append(len(jobs)) or run_batch(jobs, cache)
+    )
+    assert [r.metrics for r in sweep("k=1,3,5,7,9")] == [r.metrics for r in whole]
+    assert sizes == [2, 2, 1]
