@@ -13,6 +13,7 @@ from mlcore.components.registry import Registry
 from mlcore.dataset import Array, Schema
 from mlcore.engine.pipeline import FittedPipeline
 from mlcore.errors import InputError, listing
+from mlcore.labels import as_number
 from mlcore.parameters.spelling import shell_words
 from mlcore.saving.extrapolation import range_notes
 from mlcore.saving.intervals import prediction_interval
@@ -85,7 +86,13 @@ def one_row(values: Sequence[Any], schema: Schema) -> pd.DataFrame:
             f"values= has {len(values):,} values, but the model takes {len(schema.columns):,}, in "
             f"this order: {listing(schema.columns, 100)}. Write null for a gap."
         )
-    return pd.DataFrame([list(values)], columns=schema.columns)
+    row = dict(zip(schema.columns, values, strict=True))
+    for name, value in row.items():
+        # A typed 1.250 is a fraction, even if the training file marked thousands with a point.
+        is_text = isinstance(value, str) and schema.kind(name) == "number"
+        if is_text and (number := as_number(value)) is not None:
+            row[name] = number
+    return pd.DataFrame([row])
 
 
 def predict_columns(

@@ -16,6 +16,7 @@ from mlcore.tables.numbers import (
     ACCOUNTANTS_MINUS,
     ANY_NUMBER,
     LIMIT,
+    PADDED_CODE,
     guess_decimal,
     parse_numbers,
     with_leading_minus,
@@ -66,6 +67,15 @@ def holds_numbers(table: Table, name: str) -> bool:
     is_measured = numbers.index.str.contains("[.,]").any()
     is_rare = words.sum() <= max(2, counts.sum() / 10)
     return bool(numbers.sum() > words.sum() and (is_rare or is_measured))
+
+
+def holds_codes(table: Table, name: str) -> bool:
+    """Whether the cells are digits of one length with zeros in front, as postcodes are."""
+    column = table.columns[name]
+    if is_numeric(column) or not matches(column, PADDED_CODE).any():
+        return False
+    cells = column[~column.isin(table.gap_words(name, among_numbers=True))]
+    return bool(cells.str.isdecimal().all() and cells.str.len().nunique() == 1)
 
 
 def read_numbers(table: Table, name: str, otherwise: str = "") -> Array:
@@ -146,8 +156,8 @@ def _has_number(table: Table, row: int) -> bool:
 def read_categories(table: Table, name: str, known: Sequence[str] = ()) -> tuple[Array, list[str]]:
     """Each cell's position among the categories, with NaN for gaps, and those categories.
 
-    They start with `known`, which a cell also matches if a spreadsheet or pandas would have
-    respelled it: 1 for 01, and True for TRUE.
+    They start with `known`, which a cell also matches if it is only respelled: 1 for 01, and
+    yes for Yes.
     """
     positions, cells = pd.factorize(table.text(name))
     gap_words = table.gap_words(name, among_numbers=is_numeric(table.columns[name]))
@@ -170,9 +180,11 @@ def read_texts(table: Table, name: str, known: Sequence[str] = ()) -> tuple[Arra
 
 
 def _value(cell: str) -> str | float:
-    if cell.lower() in ("true", "false"):
-        return cell.lower()
-    return number if (number := as_number(cell)) is not None and len(cell) < 16 else cell
+    # Longer codes would lose digits as floats.
+    if (number := as_number(cell)) is not None and len(cell) < 16:
+        return number
+    # Single letters and codes often differ by case on purpose.
+    return cell.casefold() if len(cell) > 1 and not any(map(str.isdigit, cell)) else cell
 
 
 def is_id_name(name: str) -> bool:

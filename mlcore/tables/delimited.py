@@ -17,7 +17,13 @@ from clevercsv import Detector
 from mlcore.errors import InputError
 from mlcore.tables.header import Row, find_start, join_title_words, usual_width
 from mlcore.tables.limits import MOST_BYTES, check_cells
-from mlcore.tables.numbers import ANY_NUMBER, GAP_IN_NUMBERS, doubtful_point, guess_decimal
+from mlcore.tables.numbers import (
+    ANY_NUMBER,
+    GAP_IN_NUMBERS,
+    PADDED_CODE,
+    doubtful_point,
+    guess_decimal,
+)
 from mlcore.tables.options import FileOptions
 from mlcore.tables.quotes import quotes_all_text, refuse_stray_quote, without_bare_na
 from mlcore.tables.rows import refuse_unknown_rows
@@ -264,7 +270,7 @@ def _text_columns(names: Row, body: Sequence[Row]) -> set[str]:
     words = {
         cell
         for cell in {cell for row in rows for cell in row}.difference(GAP_IN_NUMBERS)
-        if not ANY_NUMBER.fullmatch(cell)
+        if not ANY_NUMBER.fullmatch(cell) or PADDED_CODE.fullmatch(cell)
     }
     return {name for name, *cells in zip(names, *rows, strict=True) if not words.isdisjoint(cells)}
 

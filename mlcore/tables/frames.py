@@ -10,9 +10,10 @@ import pandas as pd
 from mlcore.dataset import Dataset, LabelType, Task
 from mlcore.errors import InputError
 from mlcore.tables.assembly import assemble, type_columns, with_gap_words
+from mlcore.tables.columns import is_id_name
 from mlcore.tables.options import ColumnOptions, is_decided
 from mlcore.tables.rows import without_rows
-from mlcore.tables.table import Table, frame_table
+from mlcore.tables.table import Table, as_text, frame_table, is_numeric
 
 
 def frame_dataset(
@@ -41,7 +42,27 @@ def frame_dataset(
     data = assemble([table], inputs, schema, options)
     if values is None:
         values = frame.iloc[:, list(table.columns).index(schema.target)]
+    data = _with_index(data, frame.index[np.asarray(table.numbers())[data.rows]])
     return replace(data, schema=replace(data.schema, label_type=_label_type(values)))
+
+
+def _with_index(data: Dataset, index: pd.Index) -> Dataset:
+    """A named index of dates or of recurring values is no input, but can order or group rows."""
+    unused, ids = dict(data.unused), list(data.ids)
+    for level, name in enumerate(index.names):
+        if not isinstance(name, str) or name in (*data.schema.columns, *unused):
+            continue
+        values = index.get_level_values(level)
+        if isinstance(values, pd.DatetimeIndex):
+            unused[name] = pd.to_datetime(values, utc=True).tz_localize(None).to_numpy("M8[ms]")
+        elif values.has_duplicates:
+            cells = values.to_series()
+            unused[name] = (
+                cells.to_numpy() if is_numeric(cells) else as_text(cells).to_numpy(object)
+            )
+            if is_id_name(name):
+                ids.append(name)
+    return replace(data, unused=unused, ids=tuple(ids))
 
 
 def _label_type(values: Any) -> LabelType:

@@ -10,6 +10,7 @@ from mlcore.dataset import Array
 from mlcore.errors import InputError, listing
 from mlcore.parameters.spelling import shell_argument
 from mlcore.tables.columns import (
+    holds_codes,
     holds_numbers,
     is_free_text,
     is_id_name,
@@ -83,7 +84,8 @@ def _add_column(
         return
     words = unit_words(table, name) if not kind and is_decided(options.units) else []
     word = first_word(table, name) if kind == "units" or len(words) == 1 else ""
-    if word or kind == "units" or (not kind and holds_numbers(table, name)):
+    is_amount = not kind and holds_numbers(table, name) and not holds_codes(table, name)
+    if word or kind == "units" or is_amount:
         unit = word or unit_sign(table, name)
         values = read_amounts(table, name, unit or None, "categorical")
         if not is_kept and _is_empty(values):

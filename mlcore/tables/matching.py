@@ -87,8 +87,9 @@ def match_columns(table: Table, schema: TableSchema, needed: Sequence[str]) -> T
         spare = [name for name in table.columns if name not in schema.layout]
         table = table.renamed({name: absent.get(name.casefold(), name) for name in spare})
     if lacking := [name for name in needed if name not in table.columns]:
+        noun = "columns" if len(lacking) > 1 else "column"
         raise InputError(
-            f"{table.source} lacks the column{'s' * (len(lacking) > 1)} {listing(lacking)}, "
+            f"{table.source} lacks the {noun} {listing(lacking)}, "
             f"which training had. It has: {listing(table.columns)}."
         )
     return table

@@ -32,6 +32,8 @@ def _pattern(decimal: str) -> str:
 _WITH_DECIMAL = {decimal: re.compile(_pattern(decimal)) for decimal in ".,"}
 ANY_NUMBER = re.compile(f"{_pattern('.')}|{_pattern(',')}|[-+]?(?i:inf|infinity)")
 LIMIT = re.compile(f"[<>≤≥]=? ?(?:{ANY_NUMBER.pattern})")
+# Shorter ones, such as 07 and 0830, are mostly months and times.
+PADDED_CODE = re.compile("0[0-9]{4,}")
 _AMOUNT = f"[{SIGNS}]? ?[0-9][0-9.,' ]*[{SIGNS}]?"
 ACCOUNTANTS_MINUS = re.compile(rf"\(({_AMOUNT})\)|({_AMOUNT})-")
 _MAYBE_THOUSANDS = r"-?[1-9][0-9]{0,2}\.[0-9]{3}"

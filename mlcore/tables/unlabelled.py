@@ -61,6 +61,7 @@ def read_new_rows(
         given = replace(
             frame_table(frame, "The data"),
             missing=options.missing or known.missing,
+            decimal=options.decimal,
             day_first=options.day_first,
         )
     if known is not schema and is_file:

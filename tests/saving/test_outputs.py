@@ -134,3 +134,14 @@ def test_mlflow_serves_the_model(monkeypatch):
         wait_for(lambda: is_listening(port) or server.poll() is not None)
         assert ask() == [1, 0]
         assert ask(proba=True)[0] == {"predicted": 1, "p_0": 0, "p_1": 1}
+
+
+def test_typed_values_have_a_decimal_point_whatever_the_training_file_had(cli):
+    rows = "".join(f"{n},5;{'Ja' if n % 2 else 'Nein'};{n + n % 2 * 100},5\n" for n in range(40))
+    Path("german.csv").write_text(f"x;Raucher;y\n{rows}")
+    result = run("dataset=table", "path=german.csv", "model=ols", "save=true")
+    (row,) = csv.DictReader(io.StringIO(cli("predict", result.id, "values=[1.250,ja]").stdout))
+    assert float(row["predicted"]) == pytest.approx(101.25)
+    assert mlcore.predict(result, values=["27,5", "NEIN"]) == pytest.approx([27.5])
+    as_text = pd.DataFrame({"x": ["27.5"], "Raucher": ["Nein"]})
+    assert mlcore.predict(result, as_text, decimal=".") == pytest.approx([27.5])

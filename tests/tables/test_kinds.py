@@ -192,3 +192,24 @@ def test_the_type_of_the_labels_is_recorded(read, labels, of_file, of_frame):
 def test_a_page_gets_the_decisions_without_advice(read):
     lines = [*read(csv()).decisions[1:], "Target: y, numbers (target=, task=)"]
     assert without_advice(lines) == ["Target: y, 2 classes", "Numbers: size", "Target: y, numbers"]
+
+
+def test_digits_with_zeros_in_front_are_codes_unless_they_are_short_or_said_to_be_amounts(read):
+    text = csv(postcode=["01067", "80331", "10115"], month=["01", "11"])
+    data = read(text)
+    assert data.schema.categories == {"postcode": ("01067", "10115", "80331")}
+    assert pytest.approx(data.X) == new(data, pd.read_csv(io.StringIO(text))).X
+    assert read(text, units=["postcode"]).schema.kind("postcode") == "number"
+
+
+def test_a_named_index_orders_and_groups_rows_as_a_column_would():
+    table = frame(patient_id=np.arange(ROWS) // 3, day=DAYS)
+    indexed = table.set_index(["patient_id", "day"])
+    ours, expected = (
+        frame_dataset(indexed, drop_rows=[1]),
+        frame_dataset(table, drop=["day"], drop_rows=[1]),
+    )
+    assert ours.ids == expected.ids == ("patient_id",)
+    assert ours.schema.columns == ("size",)
+    for name in ("patient_id", "day"):
+        np.testing.assert_array_equal(ours.column(name), expected.column(name), strict=True)
