@@ -24,10 +24,10 @@ def listing(names: Iterable[object], most: int = _MOST_LISTED) -> str:
     return ", ".join(texts[:most]) + more
 
 
-def nearest(given: object, options: Iterable[str]) -> str | None:
+def nearest(given: object, options: Iterable[str], likeness: float = 0.6) -> str | None:
     """The option that `given` most resembles, if it resembles any."""
     by_folded = {option.casefold(): option for option in options}
-    near = difflib.get_close_matches(str(given).casefold(), by_folded, n=1)
+    near = difflib.get_close_matches(str(given).casefold(), by_folded, n=1, cutoff=likeness)
     return by_folded[near[0]] if near else None
 
 

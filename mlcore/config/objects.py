@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
+from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import LeaveOneOut, TimeSeriesSplit
 from sklearn.pipeline import Pipeline
 
@@ -123,12 +124,21 @@ def _build(
     **values: Any,
 ) -> Any:
     built, schema = _changed_copy(template, defaults, values), context.schema
-    for key, weights, _ in _parameters(built):
-        # The model is given the positions of the classes, not their labels.
-        if key.endswith("class_weight") and isinstance(weights, Mapping) and schema.classes:
-            by_position = {schema.class_index(label_text(c), key): w for c, w in weights.items()}
-            built.set_params(**{key: by_position})
+    if schema.classes:
+        _set_class_positions(built, schema)
     return wrap(built, schema) if wrap else built
+
+
+def _set_class_positions(model: Any, schema: Schema) -> None:
+    """A model is given the positions of the classes, so its parameters must name them alike."""
+    parts = {key: value for key, value, _ in _parameters(model) if value is not None}
+    for key, value in parts.items():
+        path, _, name = key.rpartition("__")
+        if name == "class_weight" and isinstance(value, Mapping):
+            weights = {schema.class_index(label_text(c), key): w for c, w in value.items()}
+            model.set_params(**{key: weights})
+        elif name == "constant" and isinstance(parts.get(path, model), DummyClassifier):
+            model.set_params(**{key: schema.class_index(label_text(value), key)})
 
 
 def _on_frame(
@@ -195,8 +205,8 @@ def _split(
     hidden: tuple[str, ...] = ()
     codes = None
     if _takes_groups(splitter):
-        if groups is None:
-            raise InputError(f"{name} needs groups=COLUMN, the column that holds each row's group.")
+        if not isinstance(groups, str | int):
+            raise InputError(f"{name} needs groups=NAME, the column that holds each row's group.")
         hidden = (data.column_name(groups, "groups"),)
         cells = data.column(groups, "groups")
         if pd.isna(cells).any():

@@ -50,6 +50,10 @@ class Override:
                 f"{argument}: a key cannot be deleted, since each has a default. Give the value "
                 f"that you want, or {key[1:]}=null where it may have none."
             )
+        if not equals and argument.endswith((".csv", ".xlsx", ".yaml")):
+            raise InputError(
+                f"{argument} needs a key: path=FILE for data, or experiment=FILE for a config."
+            )
         if not (key and equals):
             raise InputError(f"{argument!r} is not key=value; leave no space around the = sign.")
         return cls(key if is_for_hydra(key) else key.lstrip("+"), text, optional=optional)
@@ -139,7 +143,7 @@ class Override:
         else:
             split = _split(text)
             # A comma can be part of a text: `sep=,`, or a file name.
-            whole = not sweeping or "" in split or os.path.exists(os.path.expanduser(text))  # noqa: PTH111
+            whole = not sweeping or "" in split or os.path.exists(os.path.expanduser(text))
             if len(split) == 1 or (_takes_text(annotation) and whole):
                 return iter([text])
             pieces = iter(split)

@@ -14,6 +14,9 @@ from mlcore.dataset import Schema
 from mlcore.errors import InputError, listing, nearest
 from mlcore.parameters.parameter import KINDS
 
+_TYPO = 0.8
+"""How alike two names are, from 0 to 1, when one is a slip for the other."""
+
 
 def unknown_key(key: str, configs: Sequence[Mapping[str, Any]], registry: Registry) -> InputError:
     """`configs` are those of the jobs, of which only the choice of components must be valid."""
@@ -47,8 +50,10 @@ def unknown_key(key: str, configs: Sequence[Mapping[str, Any]], registry: Regist
     if len(sections) > len(TUNABLE):
         hints |= {known: known for known in (*GROUPS, *TOP_LEVEL.settings, "tune")}
     elsewhere = {s: f"{s}, which needs {_choice(c)}" for c in others for s in c.settings}
-    hints = elsewhere | inside | hints
-    near = nearest(name, hints)
+    # Changing the component is poor advice, unless the key is all but that component's.
+    hints = inside | hints
+    near = nearest(name, elsewhere | hints, _TYPO) or nearest(name, hints)
+    hints = elsewhere | hints
     advice = f"Did you mean {hints[near]}?" if near else "Add --help to list the keys."
     return InputError(f"There is no parameter {key}. {advice}")
 

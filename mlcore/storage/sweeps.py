@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field, replace
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, Literal, Self, TypedDict
 
 from mlcore.errors import InputError
@@ -41,8 +41,14 @@ class Sweep:
             return self.given_name
         varied = dict.fromkeys(key for job in self.jobs for key in job["varied"])
         typed = {text.partition("=")[0]: text for text in self.arguments}
-        preset = [typed["experiment"]] if "experiment" in typed.keys() - varied.keys() else []
-        return " ".join(["sweep", *preset, *(typed.get(key, key) for key in varied)])
+        if "experiment" in typed:
+            # A preset stands for its own grid.
+            words = [text for key, text in typed.items() if key in ("experiment", *varied)]
+        else:
+            words = [typed.get(key, key) for key in varied]
+        if "path" in typed and "path" not in varied:
+            words += ["on", PureWindowsPath(typed["path"].partition("=")[2].strip("'\"")).name]
+        return " ".join(["sweep", *words])
 
     def results(self) -> list[Result]:
         """The runs stored so far, in job order; a damaged one is named and passed over."""

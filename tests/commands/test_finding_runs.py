@@ -1,5 +1,7 @@
 """`name=`, `mlcore runs` and `mlcore show`."""
 
+from pathlib import Path
+
 import pytest
 
 import mlcore
@@ -31,3 +33,11 @@ def test_show_prints_what_the_command_printed_and_runs_lists_each_command(cli):
     assert [cli("show", "first").stdout, cli("show").stdout] == [lone, swept]
     assert [record["name"] for record in cli.json("runs")] == ["first", "sweep k=1,3"]
     assert len(cli.json("show")) == 2
+
+
+def test_a_presets_sweep_is_listed_by_the_preset_and_the_file(cli):
+    Path("my data.csv").write_text("x,y\n" + "1,a\n2,b\n" * 20)
+    data = ("dataset=table", "path=my data.csv", "tracking=none")
+    cli("experiment=leaderboard", "model=tree,stump", *data)
+    (record,) = cli.json("runs")
+    assert record["name"] == "sweep experiment=leaderboard model=tree,stump on my data.csv"

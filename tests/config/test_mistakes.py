@@ -183,6 +183,8 @@ def test_python_values_and_files_have_the_same_limits():
     [
         ("wieghts=distance", "There is no parameter wieghts. Did you mean weights?"),
         ("kernal=rbf", "There is no parameter kernal. Did you mean kernel, which needs model=svm?"),
+        ("cv=5", "There is no parameter cv. Add --help to list the keys."),
+        ("n_neighbors=3", "There is no parameter n_neighbors. Add --help to list the keys."),
         ("zzz=1", "There is no parameter zzz. Add --help to list the keys."),
         ("model=tree zzz=1", "There is no parameter zzz. Add --help to list the keys."),
         ("model=sklearn estimator=SVC C=2", "There is no parameter C; write params.C."),

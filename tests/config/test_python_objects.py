@@ -7,6 +7,7 @@ from sklearn import model_selection as splitters
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.datasets import load_wine
 from sklearn.decomposition import PCA
+from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.impute import SimpleImputer
@@ -179,3 +180,10 @@ def test_an_unseeded_splitter_follows_the_seed():
 def test_a_wrong_object_is_named(values, message):
     with pytest.raises(mlcore.InputError, match=message):
         run(**values)
+
+
+def test_a_constant_guess_names_its_class_by_label():
+    data = (WINE[0], WINE[1] + 1)
+    guess = DummyClassifier(strategy="constant", constant=2)
+    for model in (guess, make_pipeline(StandardScaler(), guess)):
+        assert set(run(data=data, model=model).predictions.predicted) == {"2"}
