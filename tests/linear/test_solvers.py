@@ -160,3 +160,13 @@ def test_leaving_one_out_of_a_real_table_takes_few_fits(name, shared_data, monke
     monkeypatch.setattr(estimator, "fit", lambda *given: fits.append(1) or fit(*given))
     run("dataset=table", f"path={shared_data}/studies/insurance.csv", "evaluator=loo", model=name)
     assert len(fits) <= 3
+
+
+@pytest.mark.parametrize("settings", [{}, {"alpha": 0.002, "scale_target": True}])
+def test_lasso_need_not_depend_on_the_unit_of_the_target(settings):
+    data = mlcore.component("dataset", "diabetes")
+    large, small = (build("lasso", **settings).fit(data.X, data.y * unit) for unit in (1, 1e-6))
+    assert small.coef_ * 1e6 == pytest.approx(large.coef_)
+    assert 0 < np.count_nonzero(small.coef_) < 10
+    theirs = linear_model.Lasso(large.alpha_, tol=1e-12, max_iter=10**5).fit(data.X, data.y)
+    assert large.coef_ == pytest.approx(theirs.coef_, rel=1e-5)

@@ -12,18 +12,32 @@ from mlcore_builtin.estimators.linear.regression import PenalisedRegression
 # of unit length, picks the same one of them from any starting point.
 _TIE_BREAK = 1e-9
 _FEWEST_ENTERING = 10
+_AUTO_SHARE = 0.01
 
 
 class Lasso(PenalisedRegression):
     """Minimises half the mean squared error plus `alpha` times the sum of absolute coefficients."""
 
+    def __init__(self, alpha: float | str = "auto", scale_target: bool = False) -> None:
+        self.alpha = alpha
+        self.scale_target = scale_target
+
+    def _penalty(self, X: mlcore.Array, y: mlcore.Array) -> float:
+        if self.alpha == "auto":
+            return _AUTO_SHARE * float(np.abs(y @ X).max()) / len(X)
+        return super()._penalty(X, y) * (float(y.std()) if self.scale_target else 1)
+
+    def describe(self) -> dict[str, Any]:
+        kept = f"{np.count_nonzero(self.coef_):,} of {len(self.coef_):,} coefficients are not zero"
+        return {"alpha": self.alpha_, "text": [f"With a penalty of {self.alpha_:.4g}, {kept}."]}
+
     def fit_variants(self, X: Any, y: Any, variants: Sequence[Self]) -> None:
         super().fit_variants(X, y, variants)
         for variant in variants:
             variant.notes_ = []
-            if variant.alpha and not variant.coef_.any():
+            if variant.alpha_ and not variant.coef_.any():
                 variant.notes_.append(
-                    f"alpha={variant.alpha:g} sets every coefficient to zero, so the model "
+                    f"alpha={variant.alpha} sets every coefficient to zero, so the model "
                     "predicts the mean. Try a smaller alpha."
                 )
 

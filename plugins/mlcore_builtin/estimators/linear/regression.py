@@ -19,8 +19,13 @@ _ALLOWED = {"alpha": Allowed("a number, at least 0", lambda value: is_number(val
 class PenalisedRegression(RegressorMixin, BaseEstimator):
     """Least squares with a penalty of weight `alpha` on the coefficients, but not the intercept."""
 
-    def __init__(self, alpha: float = 1.0) -> None:
+    def __init__(self, alpha: Any = 1.0) -> None:
         self.alpha = alpha
+
+    def _penalty(self, X: mlcore.Array, y: mlcore.Array) -> float:
+        """The number that `alpha` stands for on these centred rows."""
+        check_parameters(self, _ALLOWED)
+        return float(self.alpha)
 
     def _path(
         self, X: mlcore.Array, y: mlcore.Array, alphas: Sequence[float]
@@ -33,19 +38,19 @@ class PenalisedRegression(RegressorMixin, BaseEstimator):
         return self
 
     def fit_variants(self, X: Any, y: Any, variants: Sequence[Self]) -> None:
-        for variant in variants:
-            check_parameters(variant, _ALLOWED)
         X, y = validate_data(self, X, y, y_numeric=True)
-        alphas = sorted({variant.alpha for variant in variants} - {0}, reverse=True)
         centred, means = centre(X)
         mean = y.mean(dtype=np.float64)
         with blas_threads_for(X.size * min(X.shape)):
+            for variant in variants:
+                variant.alpha_ = variant._penalty(centred, y - mean)
+            alphas = sorted({variant.alpha_ for variant in variants} - {0}, reverse=True)
             coefs = dict(zip(alphas, self._path(centred, y - mean, alphas), strict=True))
-            if any(variant.alpha == 0 for variant in variants):
+            if any(variant.alpha_ == 0 for variant in variants):
                 coefs[0] = Design.factor(X).solve(y - mean)[0]
         for variant in variants:
             variant.n_features_in_ = X.shape[1]
-            variant.coef_ = coefs[variant.alpha]
+            variant.coef_ = coefs[variant.alpha_]
             variant.intercept_ = float(mean - means @ variant.coef_)
 
     def predict(self, X: Any) -> mlcore.Array:
