@@ -15,7 +15,8 @@ from mlcore.scoring.prediction import Prediction
 from mlcore.storage.records import Config
 
 _THRESHOLDS_A_CLASS = 100
-_LARGEST_LOGARITHM = 700
+# A wild prediction stops at 1e65, since the interval of a squared error takes its fourth power.
+_LARGEST_LOGARITHM = 150
 
 
 class OutputRule(TypedDict, total=False):

@@ -12,10 +12,14 @@ GroupsOption = Annotated[
 ]
 
 _FEWEST_GROUPS = 5
-# The start of an id is weaker evidence than a repeated one: it may be a year or a site.
+# Unless the user names the column, the start of an id is weak evidence: it may be a year or a site.
 _FEWEST_STEMS = 10
-_REPLICATE_NUMBER = r"[\W_]+\d+$"
-_SIGNIFICANCE = 0.01
+# What tells one subject's rows apart in 309_1, 309-left or 309b.
+_REPLICATE = r"[\W_]+[^\W_]+$|(?<=\d)[A-Za-z]$"
+# An id with a few gaps or slips of the pen is still meant to name each row.
+_NEARLY_ALL = 0.9
+_SHUFFLES = 199
+_MOST_COMPARED_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +31,6 @@ class Groups:
 
     def __len__(self) -> int:
         return int(self.codes.max()) + 1
-
-    def among(self, rows: mlcore.Array) -> int:
-        """How many groups these rows have."""
-        return int(np.count_nonzero(np.bincount(self.codes[rows])))
 
     def __str__(self) -> str:
         return f"the start of {self.column}" if self.is_by_stem else self.column
@@ -48,7 +48,7 @@ def find_groups(data: mlcore.Dataset, context: mlcore.Context, groups: str | Non
         return found
     if groups == "none":
         return None
-    found = _read(data, groups)
+    found = _read(data, groups, fewest_stems=2)
     if len(found) == len(data):
         context.note(
             f"groups={groups} groups nothing, since every row has a value of its own there. "
@@ -60,7 +60,7 @@ def find_groups(data: mlcore.Dataset, context: mlcore.Context, groups: str | Non
 def repeated_id(data: mlcore.Dataset) -> Groups | None:
     """The first id that repeats, and whose rows share their target more than chance would."""
     for name in data.ids:
-        found = _read(data, name)
+        found = _read(data, name, _FEWEST_STEMS)
         # With no more groups than classes, the id may be just another spelling of the label.
         fewest = max(_FEWEST_GROUPS, len(data.schema.classes) + 1)
         if fewest <= len(found) < len(data) and share_their_target(data, found.codes):
@@ -69,41 +69,45 @@ def repeated_id(data: mlcore.Dataset) -> Groups | None:
 
 
 def share_their_target(data: mlcore.Dataset, codes: mlcore.Array) -> bool:
-    """A one-way analysis of variance; for classes, of their indicators together."""
-    from scipy.special import fdtrc
+    """Whether the target varies less within these groups than in any of many shuffles of it.
 
-    y, sizes = data.y, np.bincount(codes)
-    if not np.ptp(y):
-        return False
-    if classes := len(data.schema.classes):
-        cells, counts = np.unique(codes * classes + y, return_counts=True)
-        total = len(y) - np.sum(np.bincount(y) ** 2) / len(y)
-        within = len(y) - np.sum(counts**2 / sizes[cells // classes])
-    else:
-        y = (y - y.mean()) / np.ptp(y)
-        total = y @ y
-        within = np.sum((y - (np.bincount(codes, y) / sizes)[codes]) ** 2)
-    between_freedom, within_freedom = len(sizes) - 1, len(y) - len(sizes)
-    ratio = (total - within) / between_freedom / max(within / within_freedom, 1e-300)
-    return bool(fdtrc(between_freedom, within_freedom, ratio) < _SIGNIFICANCE)
+    Numbers count by their rank, so that a few large ones cannot hide the likeness of the rest.
+    """
+    random = np.random.default_rng(0)
+    repeated = np.flatnonzero(np.bincount(codes)[codes] > 1)
+    rows = random.permutation(repeated)[:_MOST_COMPARED_ROWS]
+    _, groups, sizes = np.unique(codes[rows], return_inverse=True, return_counts=True)
+    classes = len(data.schema.classes)
+    y = data.y if classes else np.searchsorted(np.sort(data.y), data.y)
+
+    def spread_within(values: mlcore.Array) -> float:
+        if classes:
+            cells, counts = np.unique(groups * classes + values, return_counts=True)
+            return float(len(values) - np.sum(counts**2 / sizes[cells // classes]))
+        return float(np.sum((values - (np.bincount(groups, values) / sizes)[groups]) ** 2))
+
+    observed = spread_within(y[rows])
+    shuffles = (random.choice(y, len(rows), replace=False) for _ in range(_SHUFFLES))
+    return all(spread_within(shuffled) > observed for shuffled in shuffles)
 
 
-def _read(data: mlcore.Dataset, column: str) -> Groups:
+def _read(data: mlcore.Dataset, column: str, fewest_stems: int) -> Groups:
     import pandas as pd
 
     name = data.column_name(column, "groups")
-    values = data.column(name)
-    codes, distinct = pd.factorize(values, sort=True)
-    if codes.min() < 0:
-        if name not in data.ids:
-            row = data.rows[codes.argmin()]
-            raise mlcore.InputError(f"groups={column}: row {row} has no value, so it has no group.")
+    values = pd.Series(data.column(name))
+    if name not in data.ids and values.isna().any():
+        row = data.rows[values.isna().argmax()]
+        raise mlcore.InputError(f"groups={column}: row {row} has no value, so it has no group.")
+
+    def codes(keys: pd.Series) -> mlcore.Array:
         # Rows without an id may be of one subject, so they stay together too.
-        codes = np.where(codes < 0, len(distinct), codes)
-    if len(distinct) == len(data) and values.dtype == object:
-        # 309_1 and 309_2 are two measurements of subject 309.
-        stems = pd.Series(values, dtype="string").str.replace(_REPLICATE_NUMBER, "", regex=True)
-        by_stem = Groups(name, pd.factorize(stems, sort=True)[0], is_by_stem=True)
-        if _FEWEST_STEMS <= len(by_stem) <= len(data) / 2:
+        return np.asarray(pd.factorize(keys, sort=True, use_na_sentinel=False)[0])
+
+    whole = Groups(name, codes(values))
+    if values.dtype.kind == "O" and len(whole) > _NEARLY_ALL * values.count():
+        stems = values.astype("string").str.replace(_REPLICATE, "", regex=True)
+        by_stem = Groups(name, codes(stems), is_by_stem=True)
+        if fewest_stems <= len(by_stem) <= _NEARLY_ALL * len(whole):
             return by_stem
-    return Groups(name, codes)
+    return whole

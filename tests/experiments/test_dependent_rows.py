@@ -133,3 +133,47 @@ def test_a_split_that_cannot_be_made_is_refused(settings, message):
 def test_splits_that_would_fill_the_memory_are_refused():
     with pytest.raises(mlcore.InputError, match="limit for this many rows is 10,000 splits"):
         run("dataset=line", "n=20000", "model=ols", "evaluator=kfold", "folds=1000", "repeats=100")
+
+
+def dependence(frame):
+    return mlcore.component("evaluator", "holdout", data=frame).dependence
+
+
+@pytest.mark.parametrize("spelling", ["{}_{}", "{}-visit{}", "{0} {2}", "{0}{2}"])
+def test_the_rows_of_a_subject_may_be_numbered_or_lettered(spelling):
+    frame = visits()
+    ids = [spelling.format(p, i % 6, "abcdef"[i % 6]) for i, p in enumerate(frame.patient_id)]
+    ids[1] = ids[0]
+    for split in splits("kfold", frame.assign(patient_id=ids)):
+        assert set(frame.patient_id[split.train]).isdisjoint(frame.patient_id[split.test])
+
+
+def test_too_few_subjects_to_be_found_stay_together_when_named():
+    """The inner evaluator names the column, and sees only the subjects that a split trains on."""
+    frame = visits()[:48]
+    numbered = frame.assign(patient_id=[f"{p}_{i % 6}" for i, p in enumerate(frame.patient_id)])
+    for split in splits("kfold", numbered, groups="patient_id"):
+        assert set(frame.patient_id[split.train]).isdisjoint(frame.patient_id[split.test])
+
+
+def test_one_huge_target_does_not_hide_the_subjects():
+    frame = visits()
+    assert dependence(frame.assign(label=frame.a.mask(frame.index == 0, 1e6))) == "groups"
+
+
+def test_a_few_ids_that_collide_group_nothing():
+    ids = [f"k{row}" for row in range(180)]
+    ids[1], ids[13] = ids[0], ids[12]
+    assert dependence(visits().assign(patient_id=ids)) == "none"
+
+
+def test_other_dates_are_no_cause_for_a_note_once_time_is_named():
+    frame = series()
+    frame.insert(0, "year", np.arange(len(frame)) // 10)
+    assert not any("holds dates" in note for note in run("time=year", data=frame).notes)
+
+
+@pytest.mark.parametrize("settings", ["evaluator=kfold folds=12", "evaluator=swap"])
+def test_inner_folds_are_no_more_than_the_training_rows(settings):
+    result = run("model=ridge", "tune.alpha=[1,2]", *settings.split(), data=series(12))
+    assert len(result.tuned) == len(result.folds)

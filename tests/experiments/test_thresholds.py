@@ -137,3 +137,10 @@ def test_rare_bad_loans_are_ranked_and_caught(shared_data):
     assert (logistic.headline, logistic.score > 0.70) == ("roc_auc", True)
     moved = run("model=logistic", "decision_threshold=auto", **loans)
     assert moved.metrics["balanced_accuracy"] >= 0.63
+
+
+def test_a_wild_prediction_of_a_logarithm_can_still_be_scored():
+    x = np.r_[np.linspace(0, 1, 40), 1e6]
+    data = x[:, None], np.exp(x % 2)
+    result = run("model=ols", "log_target=true", "evaluator=kfold", "importance=true", data=data)
+    assert result.score < -1

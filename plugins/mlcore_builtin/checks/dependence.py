@@ -20,12 +20,13 @@ def dates_split_at_random(data: Dataset, evaluation: Evaluation) -> Iterator[str
     """A column of dates, under a split that trains on the future."""
     if not data.schema.dates or evaluation.on_training_rows:
         return
+    # The user has said which column is time, so any other holds dates such as birthdays.
+    if (evaluation.inner or {}).get("time"):
+        return
     name, split = data.schema.dates[0], evaluation.splits[-1]
-    # Rows that were put in order of time, unlike those merely taken to be so in the file.
-    is_sorted = evaluation.over_time and (np.diff(split.train) < 0).any()
     columns = (data.X[:, data.schema.columns.index(each)] for each in data.schema.dates)
     sees_later = ((days[split.train] > np.fmin.reduce(days[split.test])).any() for days in columns)
-    if evaluation.is_leave_one_out or (not is_sorted and all(sees_later)):
+    if evaluation.is_leave_one_out or all(sees_later):
         yield (
             f"Column {name} holds dates, and the model is trained on rows that come after some "
             "test rows. If it is meant to predict later rows, the score is too high: "

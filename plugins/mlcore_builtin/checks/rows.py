@@ -79,13 +79,14 @@ def untrained_classes(data: Dataset, evaluation: Evaluation) -> Iterator[str]:
         return
     others = classes[~untrained].tolist()
     fixes = []
-    if (sizes[untrained] > 1).all():
-        fixes.append("evaluator=kfold groups=none trains on every class")
+    # Splitting groups or time at random would only trade this fault for a leak.
+    if (sizes[untrained] > 1).all() and evaluation.dependence == "none":
+        fixes.append("evaluator=kfold trains on every class")
     if len(others) > 1:
         kept = shell_argument("classes", others) if len(others) <= 10 else "'classes=[...]'"
         fixes.append(f"{kept} keeps only the others")
     yield (
         f"A test class was never trained on, so it cannot be predicted: "
         f"{listing(classes[untrained], 5)}. To fix it, "
-        f"{', or '.join(fixes) or 'choose a target= whose values recur'}."
+        f"{', or '.join(fixes) or 'add rows of that class, or check target='}."
     )

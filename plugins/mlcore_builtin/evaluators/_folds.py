@@ -1,7 +1,6 @@
 """Shuffled folds, for `kfold` and `curve`."""
 
 import warnings
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,7 @@ def split_in_folds(
     data: mlcore.Dataset, context: mlcore.Context, folds: int, repeats: int, groups: Groups | None
 ) -> mlcore.Evaluation:
     """Stratified where the classes allow it."""
-    from sklearn import model_selection
+    from sklearn.model_selection import GroupKFold, KFold, StratifiedGroupKFold, StratifiedKFold
 
     note_merged_parts(data, context)
     units = len(groups or data)
@@ -23,12 +22,12 @@ def split_in_folds(
         raise mlcore.InputError(f"folds={folds} is more than the {units:,} {what}; lower it.")
     refuse_too_many_splits(folds * repeats, data, "Lower folds or repeats.")
     stratified = bool(data.schema.classes) and np.bincount(data.y).max() >= folds
-    splitter: Any = {
-        (False, False): model_selection.KFold,
-        (True, False): model_selection.StratifiedKFold,
-        (False, True): model_selection.GroupKFold,
-        (True, True): model_selection.StratifiedGroupKFold,
-    }[bool(stratified), groups is not None]
+    if groups:
+        splitter = (
+            StratifiedGroupKFold if stratified else GroupKFold
+        )
+    else:
+        splitter = StratifiedKFold if stratified else KFold
     # One generator for all repeats gives the splits of scikit-learn's Repeated* splitters.
     random = np.random.RandomState(context.seed)
     with warnings.catch_warnings():
@@ -45,5 +44,4 @@ def split_in_folds(
     description = f"{folds} {'stratified' if stratified else 'shuffled'} folds"
     description += f", grouped by {groups}" if groups else ""
     description += f", repeated {repeats} times" if repeats > 1 else ""
-    trained = min(groups.among(split.train) for split in splits) if groups else 0
-    return mlcore.Evaluation(splits, description, **shuffled(groups, trained, folds))
+    return shuffled(splits, description, groups, folds)

@@ -45,12 +45,11 @@ def split_once(
     if found:
         split = _split_groups(data, found, test_size, shuffle, stratify, context.seed)
         how = f"{'shuffled' if shuffle else 'last groups held out'}, grouped by {found}"
-        trained = min(found.among(split.train), found.among(split.test))
-        return mlcore.Evaluation([split], how, **shuffled(found, trained))
+        return shuffled([split], how, found)
     split = _split_rows(data, context, test_size, shuffle, stratify)
     if not shuffle:
         return mlcore.Evaluation([split], "last rows held out", inner={"name": "rolling"})
-    return mlcore.Evaluation([split], "stratified" if stratify else "shuffled", **shuffled(None))
+    return shuffled([split], "stratified" if stratify else "shuffled", None)
 
 
 def in_own_parts(
@@ -65,8 +64,7 @@ def in_own_parts(
             "the rows anew and keeps each together."
         )
         found = None
-    trained = found.among(split.train) if found else 0
-    return mlcore.Evaluation([split], "the dataset's own parts", **shuffled(found, trained))
+    return shuffled([split], "the dataset's own parts", found)
 
 
 def count_test_rows(test_size: float | None, rows: int) -> int:

@@ -1,5 +1,7 @@
 """What the evaluators share: a dataset's own parts, the limit on size, and the inner evaluator."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -30,16 +32,25 @@ def refuse_too_many_splits(splits: int, data: mlcore.Dataset, fix: str) -> None:
         )
 
 
-def shuffled(groups: Groups | None, trained: int = 0, folds: int = 5) -> dict[str, Any]:
-    """The fields of an `Evaluation` whose rows, or whole groups, were split at random.
+def shuffled(
+    splits: Sequence[mlcore.Split], description: str, groups: Groups | None, folds: int = 5
+) -> mlcore.Evaluation:
+    """The evaluation of rows, or of whole groups, that were split at random."""
+    inner = {"name": "kfold", "groups": groups.column if groups else "none", "folds": folds}
+    base = mlcore.Evaluation(splits, description, inner=inner)
+    if groups:
+        base = replace(base, hidden_columns=(groups.column,), grouped=True, groups=groups.codes)
+    return with_splits(base, splits)
 
-    `trained` is the fewest groups that a split trains on, which limits the inner folds.
-    """
-    if groups is None:
-        return {"inner": {"name": "kfold", "groups": "none", "folds": folds}}
-    return {
-        "inner": {"name": "kfold", "groups": groups.column, "folds": max(min(folds, trained), 2)},
-        "hidden_columns": (groups.column,),
-        "grouped": True,
-        "groups": groups.codes,
-    }
+
+def with_splits(
+    base: mlcore.Evaluation, splits: Sequence[mlcore.Split], **changes: Any
+) -> mlcore.Evaluation:
+    """`base` with other splits, and no more inner folds than their training rows allow."""
+    inner = dict(base.inner or {})
+    if "folds" in inner:
+        # Those of leave-one-out are all of one size, and too many to go through.
+        trained = [split.train for split in (splits[:1] if base.is_leave_one_out else splits)]
+        units = trained if base.groups is None else [np.unique(base.groups[t]) for t in trained]
+        inner["folds"] = max(min(inner["folds"], *map(len, units)), 2)
+    return replace(base, splits=splits, inner=inner, **changes)

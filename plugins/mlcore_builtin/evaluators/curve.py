@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -7,7 +6,7 @@ import numpy as np
 import mlcore
 from mlcore_builtin.evaluators._folds import split_in_folds
 from mlcore_builtin.evaluators._holdout import in_own_parts
-from mlcore_builtin.evaluators._splitting import FoldCount, refuse_too_many_splits
+from mlcore_builtin.evaluators._splitting import FoldCount, refuse_too_many_splits, with_splits
 from mlcore_builtin.groups import GroupsOption, find_groups
 
 
@@ -38,7 +37,7 @@ def curve(
         for order, split in zip(orders, base.splits, strict=True)
     ]
     description = f"{len(counts)} training sizes on {base.description}; the largest is the headline"
-    return replace(base, splits=splits, description=description, is_curve=True)
+    return with_splits(base, splits, description=description, is_curve=True)
 
 
 def _row_counts(sizes: Sequence[float], available: int) -> list[int]:

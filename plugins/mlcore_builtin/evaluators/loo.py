@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 
 import mlcore
@@ -14,9 +12,10 @@ def loo(
     note_merged_parts(data, context)
     found = find_groups(data, context, groups)
     if found is None:
-        return replace(mlcore.Evaluation.leave_one_out(len(data)), **shuffled(None))
+        each_row = mlcore.Evaluation.leave_one_out(len(data))
+        return shuffled(each_row.splits, each_row.description, None)
     refuse_too_many_splits(len(found), data, "evaluator=kfold keeps the groups together too.")
     masks = (found.codes == code for code in range(len(found)))
     splits = [mlcore.Split(np.flatnonzero(~mask), np.flatnonzero(mask)) for mask in masks]
     description = f"each of {len(found):,} groups left out in turn, grouped by {found}"
-    return mlcore.Evaluation(splits, description, **shuffled(found, len(found) - 1))
+    return shuffled(splits, description, found)

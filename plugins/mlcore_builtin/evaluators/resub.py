@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 import mlcore
@@ -8,6 +10,4 @@ def resub(data: mlcore.Dataset) -> mlcore.Evaluation:
     """Score on the training rows, which flatters any model."""
     rows = own_parts(data).train if data.has_parts else np.arange(len(data))
     description = f"scored on its own {len(rows):,} training rows, so the score is optimistic"
-    return mlcore.Evaluation(
-        [mlcore.Split(rows, rows)], description, on_training_rows=True, **shuffled(None)
-    )
+    return replace(shuffled([mlcore.Split(rows, rows)], description, None), on_training_rows=True)

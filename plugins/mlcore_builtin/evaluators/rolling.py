@@ -38,4 +38,5 @@ def rolling(
     description = (
         f"{len(splits)} consecutive blocks in {timeline.name}, each trained on earlier rows"
     )
-    return mlcore.Evaluation(splits, description, over_time=True)
+    inner = {"name": "rolling", "time": time}
+    return mlcore.Evaluation(splits, description, over_time=True, inner=inner)

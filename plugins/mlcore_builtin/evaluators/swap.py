@@ -1,7 +1,6 @@
-from dataclasses import replace
-
 import mlcore
 from mlcore_builtin.evaluators._holdout import Shuffle, Stratify, TestSize, split_once
+from mlcore_builtin.evaluators._splitting import with_splits
 from mlcore_builtin.groups import GroupsOption
 
 
@@ -17,9 +16,9 @@ def swap(
     once = split_once(data, context, test_size, shuffle, stratify, groups)
     (split,) = once.splits
     sizes = f"{len(split.train):,} and {len(split.test):,} rows"
-    return replace(
+    return with_splits(
         once,
-        splits=[split, mlcore.Split(split.test, split.train)],
+        [split, mlcore.Split(split.test, split.train)],
         description=f"{sizes} ({once.description}), each tested on the other",
         is_swap=True,
     )
