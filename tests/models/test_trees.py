@@ -92,3 +92,22 @@ def test_a_main_parameter_is_set_bare_or_inside_params_but_not_twice(name, key, 
 def test_params_reach_any_other_argument_of_scikit_learn():
     learned = run("model=logistic", "C=0.1", "params.fit_intercept=false").learned
     assert learned["intercept"] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("model", ["model=tree max_depth=3", "model=forest n_estimators=5"])
+def test_very_small_units_change_nothing(model):
+    data, unit = mlcore.component("dataset", "diabetes"), 2.0**-40
+    usual, small = (run(*model.split(), data=(data.X * u, (data.y + 0.5) * u)) for u in (1, unit))
+    assert small.predictions.predicted / unit == pytest.approx(usual.predictions.predicted)
+
+
+def test_boosting_says_when_the_rows_are_too_few_to_split():
+    assert any("min_samples_leaf=20" in note for note in run("model=boosting", "take=30").notes)
+
+
+@pytest.mark.parametrize("model", ["boosting", "svm", "forest", "logistic", "knn", "stump", "rule"])
+def test_a_split_with_one_class_keeps_the_class_scores(model):
+    y = np.r_[np.zeros(20, int), np.arange(40) % 2]
+    data = np.random.default_rng(0).normal(size=(60, 2)), y
+    result = run(f"model={model}", "evaluator=rolling", "folds=2", data=data)
+    assert result.predictions.class_scores.shape == (40, 2)

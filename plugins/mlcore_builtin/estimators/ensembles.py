@@ -14,6 +14,7 @@ from sklearn.base import BaseEstimator, is_classifier
 
 import mlcore
 from mlcore_builtin.estimators._threads import Workers, workers_for
+from mlcore_builtin.estimators.trees import Magnifying
 
 # About as long as a tree spends on one cell of its training rows.
 _MULTIPLICATIONS_A_CELL = 10
@@ -31,9 +32,7 @@ def _fit_largest(X: Any, y: Any, variants: Sequence[Any], size: str, trees: str)
         vars(variant).update(vars(largest), **{size: count, trees: getattr(largest, trees)[:count]})
 
 
-class _Forest(BaseEstimator):
-    reads_calendar = True
-
+class _Forest(Magnifying):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         with (
             _workers(X, self.n_estimators) as workers,
@@ -78,6 +77,13 @@ class _Boosting(BaseEstimator):
             super().fit(X, y, sample_weight, **validation)
         finally:
             self.early_stopping = asked
+        self.notes_ = []
+        if len(y) < 2 * self.min_samples_leaf:
+            self.notes_.append(
+                f"min_samples_leaf={self.min_samples_leaf} allows no split of fewer than "
+                f"{2 * self.min_samples_leaf} training rows, so boosting predicts the same for "
+                "every row. Lower it, or try model=forest."
+            )
         if self._preprocessor is not None:
             # Beside categories, numbers pass through a function that a saved model may not hold.
             self._preprocessor.set_params(numerical__func=None)
@@ -95,7 +101,8 @@ class _Boosting(BaseEstimator):
 
     def predict_with_scores(self, X: Any) -> mlcore.Prediction:
         if is_classifier(self):
-            return _most_probable(self.classes_, self.predict_proba(X))
+            # Fitted on one class, scikit-learn still gives two columns.
+            return _most_probable(self.classes_, self.predict_proba(X)[:, : len(self.classes_)])
         return mlcore.Prediction(self.predict(X))
 
 

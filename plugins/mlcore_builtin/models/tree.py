@@ -13,11 +13,10 @@ def tree(
     params: Params = {},  # noqa: B006
 ) -> Any:
     """One decision tree."""
-    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-
     from mlcore_builtin.estimators.installed import build_with_params
+    from mlcore_builtin.estimators.trees import DecisionTreeClassifier, DecisionTreeRegressor
 
-    model = build_with_params(
+    return build_with_params(
         DecisionTreeRegressor if context.schema.task == "regression" else DecisionTreeClassifier,
         params,
         context,
@@ -25,5 +24,3 @@ def tree(
         min_samples_leaf=min_samples_leaf,
         class_weight=class_weight,
     )
-    model.reads_calendar = True
-    return model
