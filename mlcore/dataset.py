@@ -60,6 +60,12 @@ class Origin:
         """Whether scaling applies; encoding gives the other columns a scale that suits them."""
         return self.role in ("value", "elapsed", "derived")
 
+    def rescaled(self, shift: float, scale: float) -> Self:
+        """The origin of `(this column - shift) / scale`."""
+        if (shift, scale) == (0, 1):
+            return self
+        return replace(self, shift=self.shift + shift * self.scale, scale=self.scale * scale)
+
 
 @dataclass(frozen=True)
 class Schema:

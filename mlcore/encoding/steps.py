@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.dataset import Origin, Schema, default_columns
+from mlcore.dataset import Array, Origin, Schema, default_columns
 
 # scikit-learn's classes declare nothing, so these go by its packages.
 _NEED_SCALE = {
@@ -46,12 +46,12 @@ def _scikit_learn_package(step: Any) -> str | None:
     return module.partition(".")[0] if library == "sklearn" else None
 
 
-def output_schema(step: Any, schema: Schema, width: int) -> Schema:
-    """The schema of what a fitted step makes of columns that have `schema`."""
+def output_schema(step: Any, schema: Schema, before: Array, after: Array) -> Schema:
+    """The schema of `after`, which a fitted step made of rows `before` that have `schema`."""
     try:
         names = tuple(map(str, step.get_feature_names_out(np.array(schema.columns, dtype=object))))
     except AttributeError:
-        names = default_columns(width)
+        names = default_columns(after.shape[1])
     if getattr(step, "keeps_image_shape", False) and schema.image_shape:
         names = schema.columns
     if names == schema.columns and getattr(step, "reads_categories", False):
@@ -59,7 +59,7 @@ def output_schema(step: Any, schema: Schema, width: int) -> Schema:
     return replace(
         schema,
         columns=names,
-        origins=tuple(_origins(step, schema, names)),
+        origins=tuple(_origins(step, schema, names, before, after)),
         categories={},
         dates=(),
         texts=(),
@@ -68,15 +68,46 @@ def output_schema(step: Any, schema: Schema, width: int) -> Schema:
     )
 
 
-def _origins(step: Any, schema: Schema, names: tuple[str, ...]) -> list[Origin]:
+def _origins(
+    step: Any, schema: Schema, names: tuple[str, ...], before: Array, after: Array
+) -> list[Origin]:
     given = [schema.origin(position) for position in range(len(schema.columns))]
     if hasattr(step, "get_origins_out"):
         return list(step.get_origins_out(given))
     if hasattr(step, "get_support"):
         return [given[position] for position in step.get_support(indices=True)]
-    # Nothing is known of the values, but a column that keeps its name or place keeps its source.
-    sources = dict(zip(schema.columns, given, strict=True))
-    if not hasattr(step, "get_feature_names_out") and len(names) == len(given):
-        sources = dict(zip(names, given, strict=True))
-    found = [sources.get(name, Origin(None, "derived")) for name in names]
-    return [Origin(each.column, "derived" if each.has_unit else "unitless") for each in found]
+    # A column that keeps its name, or for want of names its place, keeps its source.
+    keeps_places = not hasattr(step, "get_feature_names_out") and len(names) == len(given)
+    places = {name: i for i, name in enumerate(names if keeps_places else schema.columns)}
+    sources = {i: places[name] for i, name in enumerate(names) if name in places}
+    origins = [Origin(None, "derived")] * len(names)
+    for i, source in sources.items():
+        origin = given[source]
+        origins[i] = Origin(origin.column, "derived" if origin.has_unit else "unitless")
+    # Pixels are too many to compare, and the codes of categories have no unit to keep.
+    if not (schema.image_shape or schema.categories):
+        found = _shifts_and_scales(before[:, list(sources.values())], after[:, list(sources)])
+        for (i, source), (shift, scale) in zip(sources.items(), found.T.tolist(), strict=True):
+            if scale > 0:
+                origins[i] = given[source].rescaled(shift, scale)
+    return origins
+
+
+def _shifts_and_scales(before: Array, after: Array) -> Array:
+    """For each column, the two that make `after = (before - shift) / scale`; NaN if none do."""
+    before = before.astype(np.float64, copy=False)
+    after = np.where(np.isnan(before), np.nan, after.astype(np.float64, copy=False))
+    least, least_after = np.fmin.reduce(before), np.fmin.reduce(after)
+    span = np.fmax.reduce(before) - least
+    with np.errstate(all="ignore"):
+        scale = span / (np.fmax.reduce(after) - least_after)
+        shift = least - scale * least_after
+        error = np.fmax.reduce(np.abs(after * scale + shift - before))
+    return np.where(error <= 1e-6 * span, [shift, scale], np.nan)
+
+
+def shown_name(schema: Schema, position: int) -> str:
+    """A column's name, marked where it is the user's own but the values no longer are."""
+    name, origin = schema.columns[position], schema.origin(position)
+    is_changed = origin.role == "derived" and origin.column == name and not schema.image_shape
+    return f"{name} (transformed)" if is_changed else name

@@ -1,16 +1,20 @@
 """A linear model's coefficients as effects: by the user's column names, and in their units."""
 
 from collections import defaultdict
+from collections.abc import Container, Iterator
 from functools import cached_property
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
 from mlcore.dataset import Array, Schema
+from mlcore.encoding.steps import shown_name
 
 MOST_EFFECTS = 50_000
 _PROBED_ROWS = 20
 _MOST_MEASURED_CELLS = 2_000_000
+# The columns of these roles mean something only together.
+_SUMMED = {"text": "wording", "calendar": "place in the calendar"}
 
 
 @runtime_checkable
@@ -38,7 +42,7 @@ class Effects:
         """Nothing, unless `coef_` and `intercept_` really give the model's scores."""
         coef, intercept = np.atleast_2d(model.coef_), np.ravel(model.intercept_)
         is_usual = coef.shape[1:] == self._X.shape[1:] and len(intercept) in (1, len(coef))
-        if not is_usual or coef.size > MOST_EFFECTS:
+        if not is_usual or not 0 < coef.size <= MOST_EFFECTS:
             return {}
         probe = self._X[:_PROBED_ROWS]
         scores = probe @ coef.T + intercept
@@ -58,6 +62,8 @@ class Effects:
         # JSON has no NaN or infinity.
         values = {key: np.where(np.isfinite(v), v, np.array(None)) for key, v in values.items()}
         described |= {"effects": [], "constants": []}
+        if summed := list(self._summed(weights)):
+            described["text"] = summed
         for row, side in enumerate(sides):
             numbers = zip(*(each[row].tolist() for each in values.values()), strict=True)
             *effects, constant = (
@@ -67,6 +73,22 @@ class Effects:
             described["effects"] += effects
             described["constants"].append(constant)
         return described
+
+    def _summed(self, weights: Array) -> Iterator[str]:
+        for (column, role), positions in self._positions(_SUMMED).items():
+            spread = (self._sample[:, positions] @ weights[:, positions].T).std(axis=0).max()
+            yield (
+                f"The {_SUMMED[role]} of {column} has no one effect. It typically moves the "
+                f"weighted sum by {spread:.3g} either way."
+            )
+
+    def _positions(self, roles: Container[str]) -> dict[tuple[str | None, str], list[int]]:
+        """Of the columns with these roles, by the user's column and the role."""
+        found: dict[tuple[str | None, str], list[int]] = defaultdict(list)
+        for position, origin in enumerate(self._origins):
+            if origin.role in roles:
+                found[origin.column, origin.role].append(position)
+        return found
 
     def _oriented(
         self, model: Any, weights: Array, is_log_odds: bool
@@ -115,25 +137,31 @@ class Effects:
     @cached_property
     def _categories(self) -> list[list[int]]:
         """The positions of each category's indicators, unless a feature step dropped some."""
-        groups = defaultdict(list)
-        for position, origin in enumerate(self._origins):
-            if origin.role in ("category", "gap"):
-                groups[origin.column].append(position)
+        gaps = self._positions(["gap"])
+        groups = [
+            own + gaps.get((column, "gap"), [])
+            for (column, _), own in self._positions(["category"]).items()
+        ]
         return [
             group
-            for group in groups.values()
-            if self._origins[group[0]].role == "category"
-            and np.allclose(self._X[:, group] @ self._scales[group] + self._shifts[group].sum(), 1)
+            for group in groups
+            if np.allclose(self._X[:, group] @ self._scales[group] + self._shifts[group].sum(), 1)
         ]
 
     @cached_property
     def _shown(self) -> Array:
-        return np.delete(np.arange(len(self._origins)), [group[0] for group in self._categories])
+        is_shown = np.array([origin.role not in _SUMMED for origin in self._origins])
+        is_shown[[group[0] for group in self._categories]] = False
+        return np.flatnonzero(is_shown)
+
+    @cached_property
+    def _sample(self) -> Array:
+        """Spreads only rank the effects, so some rows of a large table will do for them."""
+        return self._X[:: 1 + self._X.size // _MOST_MEASURED_CELLS].astype(np.float64)
 
     @cached_property
     def _spreads(self) -> Array:
-        """They only rank the effects, so some rows of a large table will do."""
-        rows = self._X[:: 1 + self._X.size // _MOST_MEASURED_CELLS].astype(np.float64)
+        rows = self._sample
         # The squares of very large values do not fit a float.
         peaks = np.abs(rows).max(axis=0, initial=1e-300)
         return np.append(((rows / peaks).std(axis=0) * peaks * self._scales)[self._shown], 0)
@@ -141,7 +169,7 @@ class Effects:
     @cached_property
     def _names(self) -> list[dict[str, str]]:
         columns = self._schema.columns
-        names = [{"name": name} for name in columns]
+        names = [{"name": shown_name(self._schema, i)} for i in range(len(columns))]
         for first, *others in self._categories:
             for position in others:
                 names[position]["reference"] = columns[first]

@@ -179,8 +179,8 @@ class FeaturePlan:
         fitted = []
         for planned in self._steps:
             step = self.context.with_schema(schema).build("features", planned.config)
-            X = _fit_transform(step, X, y, is_stateless(planned.built))
-            schema = output_schema(step, schema, X.shape[1])
+            before, X = X, _fit_transform(step, X, y, is_stateless(planned.built))
+            schema = output_schema(step, schema, before, X)
             fitted.append(step)
         features = fitted[0] if len(fitted) == 1 else Steps(fitted)
         return FittedFeatures(self.context.schema, encoder, features), X, schema

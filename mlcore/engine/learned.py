@@ -23,6 +23,9 @@ def describe_models(
         else:
             learned = plain_json(describe_trees(model, y, schema))
         if isinstance(model, DescribesItself):
-            learned |= plain_json(model.describe())
+            own = plain_json(model.describe())
+            if {"text", "effects"} <= learned.keys():
+                own["text"] = [*own.get("text", ()), *learned["text"]]
+            learned |= own
         described.append(learned)
     return described

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlcore.dataset import Array, Schema
+from mlcore.encoding.steps import shown_name
 
 DEPTH = 3
 
@@ -34,7 +35,8 @@ def _node(tree: Any, index: int, depth: int, labels: list[str], schema: Schema) 
         return node
     if depth == 0:
         return {**node, "continues": True}
-    name, origin = schema.columns[tree.feature[index]], schema.origin(tree.feature[index])
+    position = tree.feature[index]
+    name, origin = shown_name(schema, position), schema.origin(position)
     threshold = origin.shift + origin.scale * tree.threshold[index]
     if origin.role in ("category", "gap"):
         question, opposite, yes, no = name, f"not {name}", no, yes
@@ -62,6 +64,8 @@ def _lines(node: dict[str, Any], condition: str, level: int) -> Iterator[str]:
 
 def _number(value: float) -> str:
     """Trees keep about seven digits, in single precision."""
+    if 0 < abs(value) < 1e-4:
+        return f"{value:.6g}"
     return np.format_float_positional(
         value, 6 if abs(value) < 1e5 else 7, fractional=False, trim="-"
     )

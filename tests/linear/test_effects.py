@@ -144,3 +144,27 @@ def test_under_log_target_effects_are_on_the_logarithm(sites):
 def test_a_threshold_or_a_calibration_leaves_the_effects_as_they_are(sites, choice):
     sites["y"] = np.where(sites.y > 10, "high", "low")
     assert by_name(fit(sites, "model=logistic", choice)) == by_name(fit(sites, "model=logistic"))
+
+
+@pytest.mark.parametrize("step", ["RobustScaler", "StandardScaler", "SimpleImputer"])
+def test_any_step_that_only_shifts_and_scales_keeps_the_units(sites, step):
+    sites.loc[::9, "depth"] = np.nan
+    stepped = fit(sites, "model=ols", "features=sklearn", f"features.estimator={step}")
+    plain = by_name(fit(sites, "model=ols"))
+    assert by_name(stepped).keys() == plain.keys()
+    for name in ("depth", "acidity", "soil=sand"):
+        assert by_name(stepped)[name]["coef"] == pytest.approx(plain[name]["coef"])
+    assert not stepped.notes
+
+
+def test_an_effect_in_other_units_is_named_so(sites):
+    assert "depth (transformed)" in by_name(fit(sites, "model=ridge", "features=binarized"))
+    squares = by_name(fit(sites, "model=ridge", "features=chain", "steps=[standard,polynomial]"))
+    assert {"depth", "scaled depth^2"} <= squares.keys()
+
+
+def test_the_numbers_that_stand_for_a_text_are_summed_up(sites):
+    words = np.random.default_rng(0).choice(["dry", "wet", "dark", "pale", "firm"], (300, 9))
+    result = fit(sites.assign(remark=list(map(" ".join, words))), "model=lasso", "text=[remark]")
+    assert list(by_name(result)) == ["depth", "acidity", "soil=loam", "soil=sand"]
+    assert "wording of remark" in result.learned["text"][-1]

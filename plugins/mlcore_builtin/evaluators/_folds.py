@@ -23,9 +23,7 @@ def split_in_folds(
     refuse_too_many_splits(folds * repeats, data, "Lower folds or repeats.")
     stratified = bool(data.schema.classes) and np.bincount(data.y).max() >= folds
     if groups:
-        splitter = (
-            StratifiedGroupKFold if stratified else GroupKFold
-        )
+        splitter = StratifiedGroupKFold if stratified else GroupKFold
     else:
         splitter = StratifiedKFold if stratified else KFold
     # One generator for all repeats gives the splits of scikit-learn's Repeated* splitters.

@@ -11,5 +11,7 @@ def polynomial(
     """The columns with their powers and products, so that a linear model can draw curves."""
     from mlcore_builtin.transformers.polynomial import Polynomial
 
-    origins = enumerate(context.schema.origins)
-    return Polynomial(degree, {i: o.column for i, o in origins if o.role in ("category", "gap")})
+    origins = list(enumerate(context.schema.origins))
+    indicators = {i: origin.column for i, origin in origins if origin.role in ("category", "gap")}
+    scaled = [i for i, origin in origins if (origin.shift, origin.scale) != (0, 1)]
+    return Polynomial(degree, indicators, scaled)

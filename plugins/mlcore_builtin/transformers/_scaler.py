@@ -1,7 +1,6 @@
 """What the steps that shift and scale each column share."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -41,11 +40,5 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return scaled
 
     def get_origins_out(self, origins: Sequence[mlcore.Origin]) -> list[mlcore.Origin]:
-        return [
-            replace(origin, shift=origin.shift + shift * origin.scale, scale=origin.scale * scale)
-            if (shift, scale) != (0, 1)
-            else origin
-            for origin, shift, scale in zip(
-                origins, self.shift_.tolist(), self.scale_.tolist(), strict=True
-            )
-        ]
+        shifts, scales = self.shift_.tolist(), self.scale_.tolist()
+        return list(map(mlcore.Origin.rescaled, origins, shifts, scales))

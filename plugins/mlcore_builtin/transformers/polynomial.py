@@ -19,15 +19,22 @@ class Polynomial(TransformerMixin, BaseEstimator):
     """Every product of up to `degree` columns, in the order of `PolynomialFeatures`.
 
     `indicators` names the source of each column of 0s and 1s, by position. A product of two with
-    the same source is left out, since it is one of them again or zero.
+    the same source is left out, since it is one of them again or zero. `scaled` are the positions
+    whose values are no longer in the user's unit, which the name of a product then says.
     """
 
     stateless = True
     mixed_units = True
 
-    def __init__(self, degree: int = 2, indicators: dict[int, str | None] | None = None) -> None:
+    def __init__(
+        self,
+        degree: int = 2,
+        indicators: dict[int, str | None] | None = None,
+        scaled: Sequence[int] = (),
+    ) -> None:
         self.degree = degree
         self.indicators = indicators
+        self.scaled = scaled
 
     def fit(self, X: Any, y: Any = None) -> Self:
         width = as_rows(self, X, fitting=True).shape[1]
@@ -71,11 +78,12 @@ class Polynomial(TransformerMixin, BaseEstimator):
         given = input_features
         if given is None:
             given = [f"x{i}" for i in range(self.n_features_in_)]
-        names = [
-            " * ".join(given[i] if n == 1 else f"{given[i]}^{n}" for i, n in Counter(term).items())
-            for term in terms
+        factors = [f"scaled {name}" if i in self.scaled else name for i, name in enumerate(given)]
+        products = [
+            " * ".join(factors[i] if n == 1 else f"{factors[i]}^{n}" for i, n in powers.items())
+            for powers in map(Counter, terms[len(given) :])
         ]
-        return np.array(names, dtype=object)
+        return np.array([*given, *products], dtype=object)
 
     def get_origins_out(self, origins: Sequence[mlcore.Origin]) -> list[mlcore.Origin]:
         products = [
