@@ -9,7 +9,7 @@ from support import run
 def notes(*overrides, data=None):
     """Other than on tied votes, which any large kNN run has."""
     found = run(*overrides, data=data).notes
-    return " ".join(note for note in found if "vote was tied" not in note)
+    return " ".join(note for note in found if "A tied vote" not in note)
 
 
 @pytest.fixture
