@@ -173,7 +173,9 @@ def test_other_dates_are_no_cause_for_a_note_once_time_is_named():
     assert not any("holds dates" in note for note in run("time=year", data=frame).notes)
 
 
-@pytest.mark.parametrize("settings", ["evaluator=kfold folds=12", "evaluator=swap"])
+@pytest.mark.parametrize(
+    "settings", ["evaluator=kfold folds=12", "evaluator=swap", "evaluator=rolling folds=3"]
+)
 def test_inner_folds_are_no_more_than_the_training_rows(settings):
     result = run("model=ridge", "tune.alpha=[1,2]", *settings.split(), data=series(12))
     assert len(result.tuned) == len(result.folds)

@@ -11,7 +11,7 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.model_selection import KFold, cross_val_predict, train_test_split
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import mlcore
 from support import add_plugin, run, sweep
@@ -116,8 +116,11 @@ def test_a_dataclass_is_a_component():
     ("overrides", "step"),
     [
         (["features=MinMaxScaler", "feature_range=[0,2]"], MinMaxScaler((0, 2))),
-        (["features=SelectKBest", "features.k=2"], SelectKBest(k=2)),
-        (["features=first"], PCA(1)),
+        (
+            ["features=SelectKBest", "features.k=2"],
+            make_pipeline(SelectKBest(k=2), StandardScaler()),
+        ),
+        (["features=first"], make_pipeline(StandardScaler(), PCA(1))),
     ],
 )
 def test_scikit_learns_own_classes_can_be_registered(overrides, step):

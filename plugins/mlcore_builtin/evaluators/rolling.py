@@ -38,5 +38,7 @@ def rolling(
     description = (
         f"{len(splits)} consecutive blocks in {timeline.name}, each trained on earlier rows"
     )
-    inner = {"name": "rolling", "time": time}
+    # The first split has the fewest rows to split again, and they must outlast the gap too.
+    most = len(splits[0].train) // (gap + 1) - 1
+    inner = {"name": "rolling", "time": time, "folds": max(min(folds, most), 2)}
     return mlcore.Evaluation(splits, description, over_time=True, inner=inner)

@@ -3,7 +3,13 @@ from typing import Annotated, Any, Literal
 import mlcore
 
 
-@mlcore.traits(scale_matters=True, thread_safe=True, most_rows=200_000)
+@mlcore.traits(
+    scale_matters=True,
+    thread_safe=True,
+    most_rows=200_000,
+    # A split may hold out half of the rows.
+    fewest_rows=lambda values: 2 * values["k"],
+)
 def knn(
     context: mlcore.Context,
     k: Annotated[int, mlcore.Parameter("how many neighbours vote", minimum=1, one_pass=True)] = 5,
