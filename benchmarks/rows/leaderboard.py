@@ -48,13 +48,13 @@ def _families(study: Study) -> list[Family]:
             (logistic, "scaled", grid("logistic.C")),
             (svm.SVC(), "scaled", grid("svm.C")),
         ]
-    machine = TransformedTargetRegressor(svm.SVR(), transformer=StandardScaler())
+    scaled_target = partial(TransformedTargetRegressor, transformer=StandardScaler())
     return [
         *families,
         (linear_model.LinearRegression(), "scaled", {}),
         (linear_model.Ridge(), "scaled", grid("ridge.alpha")),
-        (linear_model.Lasso(), "scaled", grid("lasso.alpha")),
-        (machine, "scaled", grid("svm.C", "regressor__C")),
+        (scaled_target(linear_model.Lasso()), "scaled", grid("lasso.alpha", "regressor__alpha")),
+        (scaled_target(svm.SVR()), "scaled", grid("svm.C", "regressor__C")),
     ]
 
 

@@ -9,7 +9,8 @@ hydra:
       model: baseline,rule,stump,logistic,ols,ridge,lasso,knn,svm,tree,forest,boosting
       logistic.C: 0.001,0.01,0.1,1,10
       ridge.alpha: 0.1,1,10,100,1000
-      lasso.alpha: 0.01,0.1,1,10,100
+      lasso.scale_target: true
+      lasso.alpha: 0.001,0.003,0.01,0.03,0.1
       knn.k: 1,3,5,10,15,25
       svm.kernel: rbf
       svm.C: 0.3,1,3

@@ -143,7 +143,7 @@ class Override:
         else:
             split = _split(text)
             # A comma can be part of a text: `sep=,`, or a file name.
-            whole = not sweeping or "" in split or os.path.exists(os.path.expanduser(text))
+            whole = not sweeping or "" in split or os.path.exists(os.path.expanduser(text))  # noqa: PTH111
             if len(split) == 1 or (_takes_text(annotation) and whole):
                 return iter([text])
             pieces = iter(split)

@@ -25,6 +25,7 @@ from mlcore.config.validation import check_config
 from mlcore.data.selection import SELECT
 from mlcore.errors import InputError
 from mlcore.parameters.parameter import KINDS
+from mlcore.parameters.spelling import spell
 from mlcore.storage.records import Config
 
 
@@ -215,15 +216,20 @@ def _only_suitable(
     jobs: list[Job], kinds: Collection[str], left_out: list[tuple[str, str]], registry: Registry
 ) -> list[Job]:
     unsuited = list(misfits([job.config for job in jobs], kinds, registry))
-    left_out = left_out + [(f"{kind}={jobs[n].varied[kind]}", why) for n, kind, why in unsuited]
+    dropped = {position for position, _, _ in unsuited}
+    kept = [job for position, job in enumerate(jobs) if position not in dropped]
+    remaining = {(kind, job.varied[kind]) for job in kept for kind in kinds}
+    for position, kind, reason in unsuited:
+        varied = jobs[position].varied
+        # Where other jobs of the same component stay, this one is named in full.
+        keys = varied if (kind, varied[kind]) in remaining else [kind]
+        left_out = [*left_out, (" ".join(f"{key}={spell(varied[key])}" for key in keys), reason)]
     if not left_out:
         return jobs
-    dropped, note = {n for n, _, _ in unsuited}, left_out_note(left_out)
-    if len(dropped) == len(jobs):
+    note = left_out_note(left_out)
+    if not kept:
         raise InputError(f"Nothing is left to run. {note}")
-    return [
-        replace(job, notes=(*job.notes, note)) for n, job in enumerate(jobs) if n not in dropped
-    ]
+    return [replace(job, notes=(*job.notes, note)) for job in kept]
 
 
 def _place(key: str, owners: Owners, composed: Composed) -> Place | None:

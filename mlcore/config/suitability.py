@@ -52,6 +52,8 @@ def _why_unsuited(component: Component, values: Mapping[str, Any], data: Dataset
     most_rows = traits.most_rows(values) if callable(traits.most_rows) else traits.most_rows
     if most_rows and len(data) > most_rows:
         return f"slow beyond {most_rows:,} rows; choose it by name to run it anyway"
+    if traits.fewest_rows and len(data) < traits.fewest_rows(values):
+        return f"needs more than {len(data):,} rows"
     return None
 
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import mlcore
@@ -66,3 +67,17 @@ def test_nothing_left_to_run_is_an_error_and_bad_data_is_named():
     with pytest.raises(mlcore.InputError, match=r"nowhere\.csv"):
         sweep("experiment=leaderboard", "dataset=table", "path=nowhere.csv")
     assert not Path("runs").exists()
+
+
+def test_the_leaderboard_suits_a_small_table_and_a_target_in_any_unit():
+    X = np.random.default_rng(0).normal(size=(24, 3))
+    y = X[:, 0] + np.sin(range(24)) / 10
+    small, large = (
+        sweep("experiment=leaderboard", "model=knn,lasso", "knn.k=3", data=(X, y * unit))
+        for unit in (1e-4, 1e4)
+    )
+    assert [job.score for job in small] == pytest.approx([job.score for job in large])
+    assert max(job.score for job in small if job.varied["model"] == "lasso") > 0.95
+    families, note = planned("experiment=leaderboard", "take=24")
+    assert "knn" in families
+    assert "model=knn k=15, model=knn k=25 (needs more than 24 rows)" in note
