@@ -10,7 +10,7 @@ hydra:
       logistic.C: 0.001,0.01,0.1,1,10
       ridge.alpha: 0.1,1,10,100,1000
       lasso.scale_target: true
-      lasso.alpha: 0.001,0.003,0.01,0.03,0.1
+      lasso.alpha: 0.0003,0.001,0.003,0.01,0.1
       knn.k: 1,3,5,10,15,25
       svm.kernel: rbf
       svm.C: 0.3,1,3

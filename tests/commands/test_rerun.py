@@ -34,6 +34,7 @@ def test_a_run_reproduces_and_the_repeat_is_stored_and_tracked(cli):
     assert [tracked.data.tags["mlcore.id"] for tracked in mlflow_runs()] == [repeat.id]
 
 
+@pytest.mark.slow
 def test_a_sweep_reproduces_in_parallel_after_its_preset_is_gone_and_its_folder_moved(cli):
     preset = Path("conf/experiment/mine.yaml")
     preset.parent.mkdir(parents=True)
@@ -85,6 +86,7 @@ def test_what_a_sweep_varies_cannot_be_changed(cli):
     assert "varies model.k" in cli("rerun", results[0].sweep, "model.k=5", status=2).stderr
 
 
+@pytest.mark.slow
 def test_edited_code_and_another_version_are_named(cli, monkeypatch):
     flat_model(monkeypatch)
     original = run("dataset=line", "model=flat")
@@ -112,6 +114,7 @@ def test_a_model_that_ignores_the_seed_does_not_reproduce(cli, monkeypatch):
     )
 
 
+@pytest.mark.slow
 def test_a_job_that_failed_is_said_to_fail_again(cli):
     results = sweep("k=1,9999")
     text = cli("rerun", results[0].sweep, status=1).stdout

@@ -60,6 +60,7 @@ def test_punctuation_needs_no_hydra_quoting(sep, sweep):
     assert job.config["dataset"]["sep"] == sep
 
 
+@pytest.mark.slow
 def test_odd_paths_just_work(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     name = "my runs (é) [1] a=b,c ${x} 100%20?#"

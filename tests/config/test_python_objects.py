@@ -108,6 +108,7 @@ def test_a_pipeline_that_asks_for_an_id_is_told_how_to_keep_it(shop):
     assert run(data=(frame, shop[1]), model=pipeline, keep=["id"]).status == "finished"
 
 
+@pytest.mark.slow
 def test_objects_are_swept_tuned_compared_and_tracked():
     scaled = make_pipeline(StandardScaler(), SVC())
     results = mlcore.sweep(data=WINE, model=[scaled, SVC(), SVC(gamma=1), "knn"], svc__C=[0.01, 1])

@@ -145,6 +145,7 @@ def test_a_value_that_the_data_cannot_take_fails_its_job_alone(cli, evaluator):
     assert (parent.info.status, children[1].data.metrics) == ("FAILED", {})
 
 
+@pytest.mark.slow
 def test_every_failure_of_a_plugin_is_recorded_and_listed(cli, monkeypatch):
     add_plugin(monkeypatch, FAULTY)
     faults = ["raise", "exit", "write", "nan", "short", "label"]
@@ -171,7 +172,7 @@ def test_a_dataset_that_fails_to_load_fails_only_its_jobs():
 
 
 def test_a_runs_folder_holds_the_whole_record(cli):
-    (record,) = cli.json("model=knn", "k=4", "tracking=none")
+    (record,) = cli.json("model=knn", "k=5", "tracking=none")
     folder = Path(record["dir"])
     assert json.loads((folder / "result.json").read_text()) == record
     assert yaml.safe_load((folder / "config.yaml").read_text()) == record["config"]

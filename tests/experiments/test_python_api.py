@@ -133,7 +133,8 @@ def test_a_component_takes_data_in_the_same_shapes_as_a_run():
 @pytest.mark.parametrize(
     ("values", "advice"),
     [
-        ({"model": KNeighborsClassifier()}, "model= takes a name"),
+        ({"model": KNeighborsClassifier}, "takes an object, not a class"),
+        ({"evaluator": 5}, "evaluator= takes a name"),
         ({"data": "iris.csv", "target": "species"}, "takes a path="),
         ({"k": [1, 3]}, "run a sweep"),
     ],

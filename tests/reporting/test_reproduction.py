@@ -91,6 +91,7 @@ def test_a_sweep_whose_preset_is_gone_offers_only_rerun():
     assert [again.config["seed"] for again in paste(command)] == [4, 4]
 
 
+@pytest.mark.slow
 def test_data_from_python_is_reproduced_in_python():
     data = mlcore.component("dataset", "wine")
     result = run(data=data, k=3, evaluator="kfold")

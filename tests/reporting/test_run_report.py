@@ -159,6 +159,7 @@ PLUGIN = """
 """
 
 
+@pytest.mark.slow
 def test_a_model_that_now_predicts_otherwise_is_not_drawn(monkeypatch, cli):
     add_plugin(monkeypatch, PLUGIN.format("DummyClassifier(strategy='constant', constant=0)"))
     (record,) = cli.json("dataset=gaussians", "model=mine", "tracking=none")
@@ -169,6 +170,7 @@ def test_a_model_that_now_predicts_otherwise_is_not_drawn(monkeypatch, cli):
     assert "Decision regions" not in page
 
 
+@pytest.mark.slow
 def test_a_failed_run_is_reported_with_its_error(monkeypatch, cli):
     add_plugin(monkeypatch, PLUGIN.format("1 / 0"))
     (record,) = cli.json("model=mine", "tracking=none", status=1)

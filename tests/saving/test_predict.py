@@ -165,6 +165,7 @@ def test_a_loaded_model_predicts_as_the_fitted_one_did(overrides):
     assert mlcore.predict(run, load_iris().data).tolist() == run.predictions.predicted.tolist()
 
 
+@pytest.mark.slow
 def test_an_ascii_locale_spells_labels_out_on_the_screen_and_keeps_them_in_a_file(cli, monkeypatch):
     rows = "".join(f"{n % 2 + n / 100},{'猫é'[n % 2]}\n" for n in range(40))
     Path("pets.csv").write_text(f"size,pet\n{rows}", encoding="utf-8")

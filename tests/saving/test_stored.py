@@ -109,6 +109,7 @@ print(json.dumps([mlflow.pyfunc.load_model(uri).predict(frame).tolist() for uri 
 """
 
 
+@pytest.mark.slow
 def test_mlflow_loads_the_model_and_predicts_labels(cli):
     labels = ["<=50K", ">50K"] * 6
     frame = pd.DataFrame({"size": [None, *range(11)], "hue": ["r", "g", "b"] * 4, "y": labels})

@@ -102,6 +102,7 @@ def test_a_received_run_chooses_neither_where_we_write_nor_where_we_connect(cli)
     assert sorted(path.name for path in Path().iterdir()) == ["gift", "runs"]
 
 
+@pytest.mark.slow
 def test_links_are_neither_read_nor_uploaded(cli):
     Path("private").mkdir()
     Path("private/secret").write_text("mine")

@@ -16,6 +16,7 @@ def table():
     return "dataset=table", "path=t.tsv"
 
 
+@pytest.mark.slow
 def test_a_decimal_comma_needs_no_quotes(cli, table):
     assert "decimal=," in cli(*table, "tracking=none", status=2).stderr
     (saved,) = cli.json(*table, "decimal=,", "model=stump", "save=true", "tracking=none")

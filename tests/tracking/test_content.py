@@ -38,6 +38,7 @@ def test_a_tuned_parameter_holds_what_was_chosen_not_its_default():
     assert logged == [one.tuned[0]["model.k"], [split["model.k"] for split in many.tuned]]
 
 
+@pytest.mark.slow
 def test_a_resumed_sweep_has_its_reused_children_and_its_best_score():
     mlcore.sweep("k=1,60")
     results = mlcore.sweep("k=1,60,90", "resume=true", "name=wider")

@@ -62,6 +62,7 @@ def test_sync_sends_what_is_missing_once_and_respects_deletions(cli):
     assert [child.data.tags["mlflow.parentRunId"] for child in children] == [parent.info.run_id] * 2
 
 
+@pytest.mark.slow
 def test_a_deleted_experiment_blocks_nothing_and_stays_deleted(cli):
     mlcore.run("k=1")
     mlflow_client().delete_experiment(mlflow_runs()[0].info.experiment_id)
@@ -81,6 +82,7 @@ def test_a_locked_database_costs_no_result(cli):
     assert len(mlflow_runs()) == 2
 
 
+@pytest.mark.slow
 def test_a_damaged_database_is_left_alone_and_can_be_rebuilt(cli):
     Path("runs").mkdir()
     Path("runs/mlflow.db").write_text("not a database" * 100)
@@ -90,6 +92,7 @@ def test_a_damaged_database_is_left_alone_and_can_be_rebuilt(cli):
     assert "Sent 1 run;" in cli("sync").stdout
 
 
+@pytest.mark.slow
 def test_a_moved_folder_keeps_working_and_never_writes_to_its_old_place(cli):
     (first,) = cli.json("k=1", "runs_dir=old place/é")
     shutil.move("old place/é", "runs")
@@ -158,6 +161,7 @@ def test_a_sweep_logs_to_a_server_and_survives_its_being_stopped(cli, monkeypatc
     assert not Path("runs/mlflow.db").exists()
 
 
+@pytest.mark.slow
 def test_sync_names_a_damaged_run_and_sends_the_others(cli):
     damaged, _ = mlcore.sweep("k=1,3", "tracking=none")
     (damaged.dir / "result.json").write_text("{")
