@@ -60,10 +60,10 @@ def file_dataset(
     file, options = file or FileOptions(), columns or ColumnOptions()
 
     def spelled(names: Sequence[str]) -> set[str]:
-        # The last column may turn out to be only a trailing separator's.
-        blank_last = names[-1] == f"x{len(names) - 1}"
-        targets = [0, -1] if options.target is None and options.image_shape else [-1]
-        targets += [-2] * blank_last
+        targets = [0, -1] if options.image_shape else [-1]
+        if names[-1] == f"x{len(names) - 1}":
+            # The last column may turn out to be only a trailing separator's.
+            targets.append(-2)
         wanted = [
             *(targets if options.target is None else [options.target]),
             *(options.categorical or ()),

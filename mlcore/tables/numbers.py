@@ -14,7 +14,7 @@ GAP_IN_NUMBERS = (
 )
 _MINUS = "\N{MINUS SIGN}"
 _SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
-SIGNS = "$€£¥%"
+SIGNS = "$€£¥₹₩₽₺₪₫₱₦฿%"
 _GROUPING = {
     decimal: f"[{mark}'\N{RIGHT SINGLE QUOTATION MARK}{_SPACES}]"
     for decimal, mark in {".": ",", ",": "."}.items()
@@ -23,6 +23,9 @@ _GROUPING = {
 
 def _pattern(decimal: str) -> str:
     grouped = f"[1-9][0-9]{{0,2}}(?:{_GROUPING[decimal]}[0-9]{{3}})+"
+    if decimal == ".":
+        # As in India: 12,34,567.
+        grouped += "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
     digits = f"(?:(?:[0-9]+|{grouped})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
     unit = f"[{_SPACES}]?[{SIGNS}][{_SPACES}]?"
     sign = f"[-+{_MINUS}]?"

@@ -8,13 +8,14 @@ import pandas as pd
 
 from mlcore.errors import InputError
 from mlcore.tables.numbers import ANY_NUMBER
-from mlcore.tables.table import Table, is_numeric
+from mlcore.tables.table import Table, is_numeric, matches
 
 _SUMMARY = re.compile(
     r"(?i)(grand |sub|overall )?"
     r"(totals?|sum|average|avg|mean|median|st(d|andard)?\.? ?dev(iation)?)"
     r"( values?| ?[(±].*)?[.:]?"
 )
+_SUBTOTAL = re.compile(r"(?i)(.* )?(sub)?totals?([ :].*)?")
 _OTHERWISE = " To use every row as it is, give 'drop_rows=[]'."
 _LAST_ROWS = 8
 _FEWEST_TO_SUM = 5
@@ -41,6 +42,9 @@ def refuse_non_cases(table: Table, target: str) -> None:
     if repeats := _repeated_headers(table):
         raise table.rows_error(repeats, target, "repeats the header.", _OTHERWISE)
     gap_words = table.gap_words(target, among_numbers=True)
+    if subtotals := _subtotals(table, target):
+        first = next(iter(table.columns))
+        raise table.rows_error(subtotals, first, "sums the rows above it.", _OTHERWISE)
     last = range(max(0, len(table) - _LAST_ROWS), len(table))
     # A row without a target is left out anyway.
     labelled = [row for row in last if str(table.columns[target].iloc[row]) not in gap_words]
@@ -75,12 +79,24 @@ def _repeated_headers(table: Table) -> Sequence[int]:
     return np.flatnonzero(is_repeat & is_named).tolist()
 
 
+def _subtotals(table: Table, target: str) -> Sequence[int]:
+    """Rows such as `North Total` that end their groups. The sum tells them from a brand's name."""
+    first = next(iter(table.columns.values()))
+    if is_numeric(first):
+        return []
+    rows = np.flatnonzero(matches(first, _SUBTOTAL))
+    if len(rows) < 2 or rows[0] < 2 or not _summed_column(table.take(np.arange(rows[0] + 1)), 2):
+        return []
+    gap_words = table.gap_words(target, among_numbers=True)
+    return [int(row) for row in rows if str(table.columns[target].iloc[row]) not in gap_words]
+
+
 def _first_cell(table: Table, row: int) -> tuple[str, str]:
     cells = ((name, column.iloc[row]) for name, column in table.columns.items())
     return next(((name, str(c)) for name, c in cells if pd.notna(c) and c != ""), ("", ""))
 
 
-def _summed_column(table: Table) -> str:
+def _summed_column(table: Table, fewest: int = _FEWEST_TO_SUM) -> str:
     """A column whose last number is the total of the others, if the last row has only such."""
     summed = []
     for name, column in table.columns.items():
@@ -88,6 +104,6 @@ def _summed_column(table: Table) -> str:
             above = column.iloc[:-1]
             if not np.isclose(above.sum(), last, rtol=1e-9, atol=0):
                 return ""
-            if np.count_nonzero(above.dropna()) >= _FEWEST_TO_SUM and last > above.max():
+            if np.count_nonzero(above.dropna()) >= fewest and last > above.max():
                 summed.append(name)
     return summed[0] if summed else ""

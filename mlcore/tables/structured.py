@@ -3,8 +3,8 @@
 import io
 import json
 import re
+import statistics
 import struct
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -79,9 +79,8 @@ def read_json(path: Path, options: FileOptions, expected: Expected) -> Table:
     elif isinstance(content, list) and all(isinstance(row, dict) for row in content):
         check_cells(path.name, len(content), len({key for row in content for key in row}))
         frame = pd.json_normalize(content)
-        if len(set(map(len, content))) > 1:
-            # A key that the first record lacks comes last in the frame.
-            (last, _), *_ = Counter(list(row)[-1] for row in content if row).most_common()
+        # The frame ends with nested keys, and with those that the first record lacks.
+        last = statistics.mode(next(reversed(row), None) for row in content)
     else:
         raise InputError(f"{path.name} holds no table: give a list of objects, one a row.")
     return replace(frame_table(frame, path.name), decimal=options.decimal or ".", last=last)

@@ -295,3 +295,26 @@ def test_the_shared_awkward_files(read, shared_data):
     result = mlcore.run(**sheet, test_path=folder / "percent_export.csv", save=True)
     assert result.score == 1
     assert mlcore.predict(result, folder / "percent_new.csv").tolist() == ["no", "no", "yes"]
+
+
+def test_a_nested_object_does_not_take_the_targets_place(read):
+    records = [
+        {"size": {"mass": mass, "depth": depth}, "kind": kind} for mass, depth, _, kind in CASES
+    ]
+    schema = read(json.dumps(records), "data.json").schema
+    assert (schema.target, schema.columns) == ("kind", ("size.mass", "size.depth"))
+
+
+def test_subtotals_between_the_groups_are_asked_about(read):
+    rows = [["site", "n", "y"]]
+    for site in ("North", "South"):
+        rows += [*([site, n, n + 0.5] for n in (4, 2, 7)), [f"{site} Total", 13, 14.5]]
+    with pytest.raises(mlcore.InputError, match=r"drop_rows=\[5,9\]"):
+        read(text(rows))
+    assert len(read(text(rows), drop_rows=[5, 9])) == 6
+    assert len(read(text(rows).replace(",13,", ",3,"))) == 8
+
+
+def test_rupees_in_lakhs_are_numbers(read):
+    data = read('price,y\n"₹1,23,456",a\n"₹12,34,567.50",b\n"₹99,999",a\n₹500,b\n')
+    assert data.X[:, 0].tolist() == [123_456, 1_234_567.5, 99_999, 500]
