@@ -3,7 +3,6 @@
 import copy
 import hashlib
 import inspect
-import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 from typing import Any
@@ -20,12 +19,12 @@ from sklearn.pipeline import Pipeline
 from mlcore.components.context import Context
 from mlcore.components.declaration import Component, Traits
 from mlcore.config.overrides import plain
+from mlcore.data.frame_columns import frame_columns
 from mlcore.dataset import Dataset, Schema, Task
 from mlcore.encoding.frames import FrameColumn, OnFrame
 from mlcore.errors import InputError
 from mlcore.labels import label_text
 from mlcore.splits import Evaluation
-from mlcore.tables.table import as_text, frame_table
 
 _METHODS = {"model": "predict", "features": "transform", "evaluator": "split"}
 _TASKS: dict[str | None, list[Task]] = {
@@ -68,7 +67,7 @@ def as_component(
     else:
         parts = [template, *(value for _, value, _ in _parameters(template))]
         reads_table = any(isinstance(part, Pipeline | ColumnTransformer) for part in parts)
-        wrap = partial(_on_frame, _frame_columns(data), data is None) if reads_table else None
+        wrap = partial(_on_frame, frame_columns(data), data is None) if reads_table else None
         factory, supplied = partial(_build, template, defaults, wrap), ["context"]
     parameter = partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY)
     factory.__signature__ = inspect.Signature(
@@ -146,39 +145,6 @@ def _on_frame(
 ) -> OnFrame:
     """A DataFrame or a table from a file arrives as a DataFrame, and arrays as an array."""
     return OnFrame(built, schema, {} if is_named and schema.mixed_units else columns)
-
-
-def _frame_columns(data: Any) -> dict[str, FrameColumn] | None:
-    frame = data[0] if isinstance(data, tuple | list) else data
-    frame = frame.get("data") if isinstance(frame, dict) else frame
-    if not isinstance(frame, pd.DataFrame):
-        return None
-    names = frame_table(frame.head(1), "The DataFrame").columns
-    return {name: _describe(*item) for name, item in zip(names, frame.items(), strict=True)}
-
-
-def _describe(label: Any, column: pd.Series) -> FrameColumn:
-    is_category = isinstance(column.dtype, pd.CategoricalDtype)
-    levels, date_format = pd.Series([], dtype=object), None
-    if is_category:
-        levels = column.cat.categories.to_series()
-    elif pd.api.types.infer_dtype(column) == "string":
-        date_format = _date_format(column.dropna())
-    elif column.dtype.kind in "bO":
-        levels = column.dropna().drop_duplicates()
-    by_text = dict(zip(as_text(levels), levels.tolist(), strict=True))
-    is_ordered = is_category and bool(column.cat.ordered)
-    return FrameColumn(plain(label), str(column.dtype), by_text, is_ordered, date_format)
-
-
-def _date_format(texts: pd.Series) -> str | None:
-    """The spelling of dates that are held as text, if one fits them all."""
-    for day_first in (False, True) if len(texts) else ():
-        with warnings.catch_warnings(action="ignore"):
-            guess = pd.tseries.api.guess_datetime_format(texts.iloc[0], day_first)
-        if guess and pd.to_datetime(texts, format=guess, errors="coerce", utc=True).notna().all():
-            return str(guess)
-    return None
 
 
 def _takes_groups(splitter: Any) -> bool:

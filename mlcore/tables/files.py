@@ -89,7 +89,6 @@ def _refuse_non_table(path: Path) -> None:
     if path.suffix.lower() in images.SUFFIXES:
         raise InputError(f"{path.name} is an image. Give dataset=images and a folder of them.")
     if not path.exists():
-        # Reports show the first line alone, and so no other file's name.
         near = get_close_matches(path.name, [file.name for file in path.parent.glob("*")], n=1)
         hint = f"\nDid you mean {near[0]}?" if near else ""
         raise InputError(f"{path}: there is no such file.{hint}")

@@ -88,15 +88,8 @@ def family_tables(comparisons: Sequence[Comparison]) -> Iterator[Table]:
                 MARKS.get(best.verdict, ""),
             ]
         )
-    headers = [
-        "model",
-        "best with",
-        metric,
-        "95% interval",
-        "jobs",
-        "seconds",
-    ]
-    yield Table("Each model, best first", [*headers, ""], rows, left=2)
+    headers = ["model", "best with", metric, "95% interval", "jobs", "seconds", ""]
+    yield Table("Each model, best first", headers, rows, left=2)
 
 
 def by_model(results: Sequence[Result]) -> dict[str, list[Result]]:
