@@ -48,7 +48,8 @@ def _show_predict_command(done: StoredJobs, runs_dir: Path) -> None:
     result = done.sweep.best() if done.sweep else done.results[0]
     if result and result.status == "finished" and result.config["save"]:
         reference = result.id if done.sweep else result.config["name"] or result.id
-        words = ["mlcore", "predict", reference, "NEW_ROWS.csv"]
+        file = "NEW_IMAGE.png" if result.data["image_shape"] else "NEW_ROWS.csv"
+        words = ["mlcore", "predict", reference, file]
         if runs_dir != Path("runs").absolute():
             words.append(f"runs_dir={short_path(runs_dir)}")
         which = "the best" if done.sweep else "the saved"

@@ -115,11 +115,14 @@ def _by_calendar(data: Dataset, position: int) -> float:
 
 def _by_groups(groups: Array, y: Array, data: Dataset) -> float:
     _, codes, counts = np.unique(groups, return_inverse=True, return_counts=True)
-    if len(counts) < 2:
+    if not 1 < len(counts) < len(y):
         return 0.0
     if data.schema.classes:
-        return _share(_cramers_v_squared(codes, y))
-    return _share(_r_squared((np.bincount(codes, y) / counts)[codes], y))
+        explained = _cramers_v_squared(codes, y)
+    else:
+        explained = _r_squared((np.bincount(codes, y) / counts)[codes], y)
+    # Every group explains something by chance. As in adjusted R², those beyond two pay for it.
+    return _share(1 - (1 - explained) * (len(y) - 2) / (len(y) - len(counts)))
 
 
 def _cramers_v_squared(codes: Array, y: Array) -> float:

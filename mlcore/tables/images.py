@@ -54,7 +54,9 @@ def image_dataset(folder: Path, image_shape: Sequence[int] | None = None) -> Dat
         f"Pixels: grey, {scaled}{height} x {width}",
     ]
     if others:
-        decisions.append(f"Left out, as no images: {listing((file.name for file in others), 5)}")
+        decisions.append(
+            f"Files left out, not being images: {listing((file.name for file in others), 5)}"
+        )
     return make_dataset(
         _read_grey(files, (height, width)),
         np.array(labels, dtype=object),

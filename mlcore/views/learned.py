@@ -21,6 +21,8 @@ def learned_blocks(result: Result) -> Iterator[Block]:
     learned, where = result.learned, "" if len(result.folds) == 1 else " in the first fold"
     if text := result.features.get("learned", {}).get("text"):
         yield Code("\n".join(text), f"Features{where}")
+    if result.config["log_target"] and learned and "effects" not in learned:
+        where += f", for the logarithm of {result.data['target']}"
     if {"tree", "trees", "text"} <= learned.keys():
         title, *outline = learned["text"]
         yield Tree(

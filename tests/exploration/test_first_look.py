@@ -78,3 +78,17 @@ def test_a_date_is_credited_with_what_its_hour_says():
     times = pd.Series(pd.date_range("2020-03-01", periods=480, freq="h"))
     frame = pd.DataFrame({"time": times, "riders": np.sin(times.dt.hour) + 0.5})
     assert mlcore.explore(data=frame, points=20).columns[0]["separation"] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("task", ["regression", "classification"])
+def test_many_categories_of_noise_do_not_outrank_a_real_signal(task):
+    random = np.random.default_rng(0)
+    signal = random.normal(size=600)
+    y = signal + 1.5 * random.normal(size=600)
+    noise = [f"town{number}" for number in random.integers(0, 280, 600)]
+    frame = pd.DataFrame(
+        {"town": noise, "signal": signal, "y": y if task == "regression" else y > 0}
+    )
+    found = mlcore.explore(data=frame)
+    assert list(found.ranking) == ["signal", "town"]
+    assert found.columns[0]["separation"] < 0.1

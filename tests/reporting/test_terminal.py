@@ -66,3 +66,8 @@ def test_the_run_says_that_it_scaled_and_which_columns_were_kept():
     text = printed("dataset=wine", "features=kbest", "n_columns=2")
     assert "scaled" in line(text, "features")
     assert "flavanoids" in line(text, "Kept 2 of 13")
+
+
+def test_a_tree_says_when_its_values_are_logarithms():
+    result = run("dataset=diabetes", "model=tree", "max_depth=1", "log_target=true")
+    assert f"Learned, for the logarithm of {result.data['target']}" in result._repr_html_()

@@ -36,7 +36,7 @@ def test_a_folder_gives_its_images_by_class(folder):
     data, order = images(), np.argsort(LABELS, kind="stable")
     np.testing.assert_array_equal(data.X, IMAGES[order].reshape(60, -1))
     assert data.y.tolist() == LABELS[order].tolist()
-    assert data.decisions[-1] == "Left out, as no images: readme.txt"
+    assert data.decisions[-1] == "Files left out, not being images: readme.txt"
     assert images(image_shape=[4, 6]).schema.image_shape == (4, 6)
 
 
