@@ -13,7 +13,8 @@ _NEED_SCALE = {
     *("neighbors", "random_projection"),
 }
 _SET_SCALE = {"compose", "discriminant_analysis", "pipeline", "preprocessing"}
-_DO_NOT_SET_SCALE = {"FunctionTransformer": None, "PolynomialFeatures": True}
+_EXCEPTIONS = {"FunctionTransformer": None, "PolynomialFeatures": True}
+"""The `mixed_units` of the classes in those packages that set no scale."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def units_of(step: Any) -> tuple[bool, bool | None]:
     if package is None:
         return False, getattr(step, "mixed_units", None)
     if package in _SET_SCALE:
-        return False, _DO_NOT_SET_SCALE.get(type(step).__name__, False)
+        return False, _EXCEPTIONS.get(type(step).__name__, False)
     return package in _NEED_SCALE, None
 
 

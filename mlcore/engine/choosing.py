@@ -49,19 +49,16 @@ class Chooser:
     def pipeline(self, index: int | None = None) -> FittedPipeline:
         """Fitted as for that split or, to be saved, on all the rows."""
         data = self.splitting.data
-        if index is not None:
-            training, choice, expect_gaps = (
-                self._training(index),
-                self.for_split(index),
-                data.has_gaps,
-            )
-        else:
+        if index is None:
+            training = data
             choice = self._choose(data) if self.is_nested else self.for_split(0)
             # A table that is complete today may have gaps when the saved model meets new rows.
-            training, expect_gaps = data, not data.schema.image_shape
-        return replace(
-            fit_pipeline(choice.config, training, self.registry, expect_gaps), rule=choice.rule
-        )
+            expect_gaps = not data.schema.image_shape
+        else:
+            training, choice = self._training(index), self.for_split(index)
+            expect_gaps = data.has_gaps
+        fitted = fit_pipeline(choice.config, training, self.registry, expect_gaps)
+        return replace(fitted, rule=choice.rule)
 
     def _training(self, index: int) -> Dataset:
         return self.splitting.data.take(self.splitting.evaluation.splits[index].train)

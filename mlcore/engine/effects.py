@@ -78,8 +78,8 @@ class Effects:
         for (column, role), positions in self._positions(_SUMMED).items():
             spread = (self._sample[:, positions] @ weights[:, positions].T).std(axis=0).max()
             yield (
-                f"The {_SUMMED[role]} of {column} has no one effect. It typically moves the "
-                f"weighted sum by {spread:.3g} either way."
+                f"Column {column} counts through its {_SUMMED[role]}, which typically moves the "
+                f"weighted sum by {spread:,.4g} either way."
             )
 
     def _positions(self, roles: Container[str]) -> dict[tuple[str | None, str], list[int]]:

@@ -126,18 +126,22 @@ class FeaturePlan:
         steps, is_mixed = [], self.context.schema.mixed_units
         for step in chosen:
             scale_matters, mixes = units_of(step.built)
-            if scale_matters or self._traits(step).needs_scaling(step.config):
-                steps += self._scaler() if is_mixed else []
+            if is_mixed and (scale_matters or self._traits(step).needs_scaling(step.config)):
+                steps += self._scaler()
                 is_mixed = False
             steps.append(step)
-            is_mixed = is_mixed if mixes is None else mixes
-        return steps + self._scaler() if is_mixed and self.context.scale_matters else steps
+            if mixes is not None:
+                is_mixed = mixes
+        if is_mixed and self.context.scale_matters:
+            steps += self._scaler()
+        return steps
 
     def _scaler(self) -> list[_Step]:
-        components = self.context.registry.components("features")
-        names = [component.name for component in components if component.traits.default_scaler]
-        built = [self.context.build_resolved("features", name) for name in names[:1]]
-        return [_Step(config, step, is_added=True) for step, config in built]
+        for component in self.context.registry.components("features"):
+            if component.traits.default_scaler:
+                step, config = self.context.build_resolved("features", component.name)
+                return [_Step(config, step, is_added=True)]
+        return []
 
     def _traits(self, step: _Step) -> Traits:
         return self.context.registry.get("features", step.config["name"]).traits

@@ -36,7 +36,10 @@ def check_importance(chooser: Chooser) -> None:
             f"{_MOST_COLUMNS:,}."
         )
     if len(np.unique(_blocks(chooser, chooser.splitting.scored[0]))) < 2:
-        raise InputError("importance=true needs at least two test rows, or two groups of them.")
+        raise InputError(
+            "importance=true needs at least two test rows, or two groups of them. "
+            "evaluator=kfold tests them all."
+        )
 
 
 def measure_importance(chooser: Chooser, notes: list[str]) -> list[Importance]:
@@ -45,25 +48,23 @@ def measure_importance(chooser: Chooser, notes: list[str]) -> list[Importance]:
     random = np.random.default_rng(chooser.config["seed"])
     positions, folds = chooser.splitting.scored
     width, classes = data.X.shape[1], max(len(data.schema.classes), 1)
-    room = min(_MOST_PREDICTIONS, _MOST_SCORES // classes) // width
-    if len(positions) > (most := min(max(room, _FEWEST_ROWS), _MOST_ROWS)):
+    affordable_rows = min(_MOST_PREDICTIONS, _MOST_SCORES // classes) // width
+    most = min(max(affordable_rows, _FEWEST_ROWS), _MOST_ROWS)
+    if len(positions) > most:
         notes.append(f"Importance was measured on {most:,} of the {len(positions):,} test rows.")
         some = np.sort(random.choice(len(positions), most, replace=False))
         positions, folds = positions[some], folds[some]
-    shuffles = int(np.clip(min(room, _ENOUGH_SHUFFLED_ROWS) // len(positions), 1, _MOST_SHUFFLES))
+    shuffled_rows = min(affordable_rows, _ENOUGH_SHUFFLED_ROWS)
+    shuffles = min(max(shuffled_rows // len(positions), 1), _MOST_SHUFFLES)
     # Shuffled across folds, since a fold of leave-one-out has no second row to swap with.
     donors = np.column_stack([random.permutation(positions) for _ in range(shuffles)]).ravel()
     blocks = _blocks(chooser, positions)
     positions, folds, blocks = (np.repeat(each, shuffles) for each in (positions, folds, blocks))
 
-    by_fold = [
-        list(
-            _predict(
-                chooser.pipeline(fold), data.X, positions[folds == fold], donors[folds == fold]
-            )
-        )
-        for fold in progress(np.unique(folds).tolist(), "Importance")
-    ]
+    by_fold = []
+    for fold in progress(np.unique(folds).tolist(), "Importance"):
+        own = folds == fold
+        by_fold.append(list(_predict(chooser.pipeline(fold), data.X, positions[own], donors[own])))
     samples = [np.ones(len(blocks), bool), *(blocks != block for block in np.unique(blocks))]
     actual = data.y[positions]
 

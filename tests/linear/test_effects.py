@@ -167,4 +167,4 @@ def test_the_numbers_that_stand_for_a_text_are_summed_up(sites):
     words = np.random.default_rng(0).choice(["dry", "wet", "dark", "pale", "firm"], (300, 9))
     result = fit(sites.assign(remark=list(map(" ".join, words))), "model=lasso", "text=[remark]")
     assert list(by_name(result)) == ["depth", "acidity", "soil=loam", "soil=sand"]
-    assert "wording of remark" in result.learned["text"][-1]
+    assert "remark counts through its wording" in result.learned["text"][-1]

@@ -28,20 +28,22 @@ def no_better_than_baseline(
         to_beat = max(baseline, metric.merit(actual, _mean(actual, len(actual)), folds))
     elif math.isfinite(metric.bounds[1]) and (ends := result.intervals.get(metric.name)):
         to_beat += _ONE_SIDED * abs(result.score - ends[metric.lower_is_better])
-    is_the_baseline = len(result.config["model"]) == 1 and (
-        result.merit <= baseline + rounding
-        if evaluation.is_leave_one_out
-        else abs(result.merit - baseline) <= rounding
-    )
+    # A model without parameters that gets the baseline's score is taken to be the baseline. Left
+    # out one at a time, the real baseline can do worse than the one here.
+    lead = result.merit - baseline
+    scores_alike = (lead if evaluation.is_leave_one_out else abs(lead)) <= rounding
+    is_the_baseline = len(result.config["model"]) == 1 and scores_alike
     if result.merit > to_beat or is_the_baseline:
         return None
     guess = "the most frequent class" if data.schema.classes else "the mean"
-    beyond = ", beyond chance" if result.merit > baseline + rounding else ""
+    beyond = ", beyond chance" if lead > rounding else ""
+    # An error is in the target's unit, which may be very small.
+    digits = ".3g" if metric.lower_is_better and result.score < 0.01 else "z.3f"
+    guessed = -baseline if metric.lower_is_better else baseline
     return (
-        f"The {metric.name} of {result.score:z.3f} is no better than the baseline{beyond}: always "
-        f"guessing {guess} (model=baseline) gets "
-        f"{-baseline if metric.lower_is_better else baseline:z.3f}. Check the target, or try "
-        "another model= or features=."
+        f"The {metric.name} of {result.score:{digits}} is no better than the baseline{beyond}: "
+        f"always guessing {guess} (model=baseline) gets {guessed:{digits}}. Check the target, or "
+        "try another model= or features=."
     )
 
 
