@@ -12,7 +12,7 @@ GroupsOption = Annotated[
 ]
 
 _FEWEST_GROUPS = 5
-# Unless the user names the column, the start of an id is weak evidence: it may be a year or a site.
+# The start of an id is weaker evidence than a repeated one: it may be a year or a site.
 _FEWEST_STEMS = 10
 # What tells one subject's rows apart in 309_1, 309-left or 309b.
 _REPLICATE = r"[\W_]+[^\W_]+$|(?<=\d)[A-Za-z]$"
@@ -48,7 +48,7 @@ def find_groups(data: mlcore.Dataset, context: mlcore.Context, groups: str | Non
         return found
     if groups == "none":
         return None
-    found = _read(data, groups, fewest_stems=2)
+    found = _read(data, groups, is_named=True)
     if len(found) == len(data):
         context.note(
             f"groups={groups} groups nothing, since every row has a value of its own there. "
@@ -60,7 +60,7 @@ def find_groups(data: mlcore.Dataset, context: mlcore.Context, groups: str | Non
 def repeated_id(data: mlcore.Dataset) -> Groups | None:
     """The first id that repeats, and whose rows share their target more than chance would."""
     for name in data.ids:
-        found = _read(data, name, _FEWEST_STEMS)
+        found = _read(data, name, is_named=False)
         # With no more groups than classes, the id may be just another spelling of the label.
         fewest = max(_FEWEST_GROUPS, len(data.schema.classes) + 1)
         if fewest <= len(found) < len(data) and share_their_target(data, found.codes):
@@ -91,7 +91,7 @@ def share_their_target(data: mlcore.Dataset, codes: mlcore.Array) -> bool:
     return all(spread_within(shuffled) > observed for shuffled in shuffles)
 
 
-def _read(data: mlcore.Dataset, column: str, fewest_stems: int) -> Groups:
+def _read(data: mlcore.Dataset, column: str, is_named: bool) -> Groups:
     import pandas as pd
 
     name = data.column_name(column, "groups")
@@ -108,6 +108,8 @@ def _read(data: mlcore.Dataset, column: str, fewest_stems: int) -> Groups:
     if values.dtype.kind == "O" and len(whole) > _NEARLY_ALL * values.count():
         stems = values.astype("string").str.replace(_REPLICATE, "", regex=True)
         by_stem = Groups(name, codes(stems), is_by_stem=True)
-        if fewest_stems <= len(by_stem) <= _NEARLY_ALL * len(whole):
+        # A named column in which nothing repeats can only be meant by its start.
+        fewest = 2 if is_named and values.dropna().is_unique else _FEWEST_STEMS
+        if fewest <= len(by_stem) <= _NEARLY_ALL * len(whole):
             return by_stem
     return whole

@@ -179,3 +179,9 @@ def test_other_dates_are_no_cause_for_a_note_once_time_is_named():
 def test_inner_folds_are_no_more_than_the_training_rows(settings):
     result = run("model=ridge", "tune.alpha=[1,2]", *settings.split(), data=series(12))
     assert len(result.tuned) == len(result.folds)
+
+
+def test_a_named_id_that_repeats_now_and_then_is_not_cut_to_its_site():
+    ids = [f"{'AB'[row % 2]}-{row % 170}" for row in range(180)]
+    frame = visits().assign(patient_id=ids)
+    assert len(splits("loo", frame, groups="patient_id")) == 170
