@@ -8,7 +8,10 @@ import sys
 import textwrap
 import time
 from contextlib import contextmanager, suppress
+from importlib.metadata import version
 from pathlib import Path
+
+from packaging.version import Version
 
 import mlcore
 
@@ -82,3 +85,7 @@ def background(*arguments, **options):
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
+
+
+def sklearn_is_before(release):
+    return Version(version("scikit-learn")) < Version(release)

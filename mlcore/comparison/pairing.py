@@ -40,7 +40,11 @@ def why_apart(first: Result, second: Result) -> str | None:
         return "the data was split differently" if same_data else "the data differs"
     if same_data or (_seen_otherwise(first, second) and _same_y(first, second)):
         return None
-    return "the data differs"
+    return (
+        "the data differs"
+        if first.data["classes"] == second.data["classes"]
+        else "the labels differ"
+    )
 
 
 def _seen_otherwise(first: Result, second: Result) -> bool:

@@ -13,6 +13,7 @@ from mlcore.config.limits import check_size, too_deep
 from mlcore.config.settings import OPERATIONAL
 from mlcore.errors import InputError
 from mlcore.parameters.parameter import KINDS
+from mlcore.storage.migrations import current_config
 
 _AUTHORS_OWN = ("runs_dir", "cluster")
 
@@ -41,7 +42,7 @@ def read_preset(option: str, folders: Sequence[Path]) -> Preset | None:
         return None
     content = _load(file)
     if _is_stored(content):
-        return Preset.stored(content)
+        return Preset.stored(current_config(content))
     # Unlike PyYAML, which writes the stored configs, OmegaConf reads 1e-3 as a number.
     content = _load(file, as_hydra_does=True)
     ignored = [key for key in _AUTHORS_OWN if key in content and file.stem != option]

@@ -26,11 +26,15 @@ MOST_CLASSES = 2000
 
 def run_batch(jobs: Sequence[Result], cache: FoldCache) -> list[Outcome]:
     """Finish each job: a `Result` that so far holds only its identity and config."""
-    started, clock = now(), time.perf_counter()
+    started = now()
     jobs = [replace(job, started=started) for job in jobs]
     warned: list[str] = []
     try:
         with warnings_into(warned):
+            refuse_too_many_classes(cache.data)
+            # The first splitting imports scikit-learn, which is no part of this model's time.
+            cache.splitting(jobs[0].config)
+            clock = time.perf_counter()
             outcomes = _run_together(jobs, cache)
     except (Exception, SystemExit) as error:
         if len(jobs) == 1:
@@ -45,7 +49,6 @@ def run_batch(jobs: Sequence[Result], cache: FoldCache) -> list[Outcome]:
 
 
 def _run_together(jobs: Sequence[Result], cache: FoldCache) -> list[Outcome]:
-    refuse_too_many_classes(cache.data)
     for job in jobs:
         check_rule(job.config, cache.data)
     folds = cache.folds(jobs[0].config)

@@ -25,7 +25,7 @@ class _Redirection:
                     warnings.simplefilter("ignore", category)
                 self._show = warnings.showwarning
             # Every time, since another thread's `catch_warnings` may have put the old one back.
-            warnings.showwarning = self._record  # type: ignore[assignment]
+            warnings.showwarning = self._record
 
     def __exit__(self, *_: object) -> None:
         with self._lock:

@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import sys
 from collections.abc import Collection, Iterable
 
 from mlcore.components.registry import Registry
@@ -41,6 +42,10 @@ def require_trusted(names: Iterable[str], registry: Registry) -> None:
 
 def _is_defined_in(name: str, packages: Collection[str]) -> bool:
     module, _, attribute = name.rpartition(".")
+    if module == "_loss":
+        # scikit-learn 1.6 loads its compiled losses under this bare name as well.
+        compiled = importlib.import_module("sklearn._loss._loss")
+        return sys.modules.get(module) is compiled and attribute.startswith("Cy")
     if not may_import(module, packages):
         return False
     found = getattr(importlib.import_module(module), attribute)

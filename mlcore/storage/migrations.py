@@ -4,35 +4,44 @@ from mlcore.labels import positive_label
 from mlcore.storage.formats import Migrations, Record
 
 
-def _result_from_1(record: Record) -> Record:
-    data = record["data"]
-    record["config"] |= {
-        "rank_by": "r2" if data.get("task") == "regression" else "accuracy",
+def current_config(config: Record) -> Record:
+    """A stored `config.yaml` has no version number, but only format 1 lacks `rank_by`."""
+    return config if "rank_by" in config else _config_from_1(config)
+
+
+def _config_from_1(config: Record) -> Record:
+    """Spell out what format 1 did, wherever today's default does something else."""
+    config |= {
+        "rank_by": "auto",
         **dict.fromkeys(["decision_threshold", "calibrate", "name"]),
         **dict.fromkeys(["log_target", "importance"], False),
     }
-    # No id grouped rows unasked.
-    for evaluator in (
-        record["config"]["evaluator"],
-        (record["config"]["tune"] or {}).get("evaluator"),
-    ):
-        if evaluator and evaluator["name"] in ("holdout", "swap", "kfold", "curve", "loo"):
-            evaluator["groups"] = evaluator.get("groups") or "none"
-    if data:
-        sizes = [figures["support"] for figures in record["per_class"]]
-        chosen = record["config"]["select"]["positive"]
-        data["positive"] = chosen or positive_label(data["classes"], sizes)
-    # No column was read as dates, free text or numbers with a unit.
-    if (dataset := record["config"]["dataset"])["name"] in ("table", "memory"):
+    dataset, model = config["dataset"], config["model"]
+    if dataset["name"] in ("table", "memory"):
         dataset |= {"dates": [], "text": [], "units": []}
-    # Unnamed columns were numbered with the label among them, and no row counted as a summary.
     if dataset["name"] == "table":
         dataset |= {"names": [], "drop_rows": []}
-    if (model := record["config"]["model"])["name"] == "svm":
+    if model["name"] == "svm":
         model |= {"class_weight": None, "scale_target": False}
-    if evaluation := record["evaluation"]:
+    for evaluator in (config["evaluator"], (config["tune"] or {}).get("evaluator")):
+        if evaluator and evaluator["name"] in ("holdout", "swap", "kfold", "curve", "loo"):
+            evaluator["groups"] = evaluator.get("groups") or "none"
+    return config
+
+
+def _result_from_1(record: Record) -> Record:
+    config, data, evaluation = (
+        _config_from_1(record["config"]),
+        record["data"],
+        record["evaluation"],
+    )
+    config["rank_by"] = "r2" if data.get("task") == "regression" else "accuracy"
+    if data:
+        sizes = [figures["support"] for figures in record["per_class"]]
+        data["positive"] = config["select"]["positive"] or positive_label(data["classes"], sizes)
+    if evaluation:
         evaluation["dependence"] = "groups" if evaluation["grouped"] else "none"
-        evaluation["is_swap"] = record["config"]["evaluator"]["name"] == "swap"
+        evaluation["is_swap"] = config["evaluator"]["name"] == "swap"
     return record
 
 

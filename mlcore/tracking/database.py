@@ -75,7 +75,13 @@ def latest_experiment(root: Path) -> int:
 
 def _uri(database: Path) -> str:
     # Spelled by SQLAlchemy, which decodes a percent-encoded path only from version 2.1.
-    return sqlalchemy.URL.create("sqlite", database=database.as_posix()).render_as_string()
+    uri = sqlalchemy.URL.create("sqlite", database=database.as_posix()).render_as_string()
+    if sqlalchemy.make_url(uri).database != database.as_posix():
+        raise InputError(
+            f"SQLAlchemy {sqlalchemy.__version__} cannot open a database in {database.parent}. "
+            "Take the ? out of that folder's name, or run pip install -U sqlalchemy"
+        )
+    return uri
 
 
 def _connect(database: Path) -> "closing[sqlite3.Connection]":

@@ -5,7 +5,7 @@ from sklearn.metrics import r2_score
 
 import mlcore
 from mlcore.comparison.stored_metrics import main_metrics
-from support import add_plugin, run, sweep
+from support import add_plugin, run, sklearn_is_before, sweep
 
 PLUGIN = """
     import mlcore
@@ -168,6 +168,7 @@ def default_lda(shared_data):
     return {**table, "drop": "income", **model, "evaluator": "resub"}
 
 
+@pytest.mark.skipif(sklearn_is_before("1.9"), reason="its LDA differs in the fifth digit")
 def test_the_published_figures_of_lda_on_default(default_lda):
     result = run(**default_lda)
     assert result.confusion["matrix"] == [[9644, 23], [252, 81]]
@@ -176,6 +177,7 @@ def test_the_published_figures_of_lda_on_default(default_lda):
     assert {name: result.metrics[name] for name in published} == pytest.approx(published, abs=1e-6)
 
 
+@pytest.mark.skipif(sklearn_is_before("1.9"), reason="its LDA differs in the fifth digit")
 def test_the_published_confusion_of_lda_at_a_threshold(default_lda):
     result = run(**default_lda, decision_threshold=0.2)
     assert result.confusion["matrix"] == [[9431, 236], [138, 195]]

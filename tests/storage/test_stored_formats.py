@@ -8,12 +8,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import sklearn
-from packaging.version import Version
 
 import mlcore
 from mlcore.storage import formats
-from support import mlflow_runs, run, stored_runs
+from support import mlflow_runs, run, sklearn_is_before, stored_runs
 
 STORED = Path(__file__).parents[1] / "stored"
 every_folder = pytest.mark.parametrize("folder", sorted(path.name for path in STORED.iterdir()))
@@ -52,7 +50,7 @@ def test_every_key_and_prediction_is_read_back(folder):
 @every_folder
 def test_saved_models_predict_as_they_did(folder):
     first, *_ = copy(folder)
-    if Version(sklearn.__version__) < Version(first.versions["scikit-learn"]):
+    if sklearn_is_before(first.versions["scikit-learn"]):
         pytest.skip("scikit-learn does not load the estimators of a later release")
     for run_id, case in json.loads(Path("predicted.json").read_text()).items():
         if isinstance(case, list):
@@ -95,6 +93,8 @@ def test_every_stored_run_reports_in_full():
 def test_every_stored_run_compares_with_a_new_run_on_the_same_rows():
     for result in from_files(copy("format-1-models")):
         config = json.loads((result.dir / "result.json").read_text())["config"]
+        if result.evaluation["grouped"] and sklearn_is_before("1.9"):
+            continue  # Its StratifiedGroupKFold shuffles in another way.
         chosen = {kind: config[kind].pop("name") for kind in ("dataset", "evaluator")}
         values = config["dataset"] | config["evaluator"] | config["select"]
         given = {key: value for key, value in values.items() if value is not None}

@@ -51,7 +51,7 @@ def old_server(python):
 def test_a_server_of_mlflow_2_takes_a_saved_model_and_later_runs(cli, monkeypatch, old_python):
     with old_server(old_python) as uri:
         monkeypatch.setenv("MLFLOW_TRACKING_URI", uri)
-        assert [cli("save=true").stderr, cli("-m", "k=1,2").stderr] == ["", ""]
+        assert [cli("save=true").stderr, cli("-m", "k=1,3").stderr] == ["", ""]
         runs = mlflow_runs(uri=uri)
         assert [logged.info.status for logged in runs] == ["FINISHED"] * 4
     assert len(list(Path("files").glob(f"*/{runs[0].info.run_id}/artifacts/model/MLmodel"))) == 1
@@ -73,7 +73,7 @@ def test_someone_elses_older_database_is_never_migrated(cli, monkeypatch, old_py
 def test_our_own_older_database_is_migrated_by_one_of_two_commands(cli, old_python):
     Path("runs").mkdir()
     create_with(old_python, "runs/mlflow.db", Path("runs/mlartifacts").absolute().as_uri())
-    commands = [subprocess.Popen([*cli.argv, f"k={k}"], stderr=subprocess.PIPE) for k in (1, 2)]
+    commands = [subprocess.Popen([*cli.argv, f"k={k}"], stderr=subprocess.PIPE) for k in (1, 3)]
     assert [command.communicate()[1] for command in commands] == [b"", b""]
     assert len(mlflow_runs()) == 2
 
