@@ -4,7 +4,7 @@ import hashlib
 import json
 import platform
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, partial
 from importlib.metadata import version
 
 from mlcore.components.registry import Registry
@@ -21,7 +21,8 @@ _OURS = ("mlcore", "mlcore-experiments")
 class Provenance:
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
-        self._digest, self._module_digest = cache(source_digest), cache(module_digest)
+        self._digest = cache(partial(source_digest, with_imports=True))
+        self._module_digest = cache(module_digest)
 
     def stamp(self, job: Result, fingerprint: str) -> Result:
         """Fill in `versions`, `code` and `key`."""
@@ -31,12 +32,13 @@ class Provenance:
         for kind in ("metric", "check"):
             used += [c for c in self._registry.components(kind) if c.provider not in _OURS]
         plugins = {c.provider: installed[c.provider] for c in used if c.provider in installed}
-        versions = {**self._versions, **plugins}
-        code = {"mlcore": self._digest("mlcore", False)}
+        versions = {**_versions(), **plugins}
+        code = {"mlcore": _own_digest("mlcore")}
         for c in used:
             # A component made from a user's object has no source, and brings its own digest.
+            digest = _own_digest if c.provider in _OURS else self._digest
             own = getattr(c.factory, "digest", None)
-            code[f"{c.kind}={c.name}"] = own or self._digest(c.package, c.provider not in _OURS)
+            code[f"{c.kind}={c.name}"] = own or digest(c.package)
         for name in named_classes(config, self._registry):
             module, dot, _ = name.partition(".")
             if dot and module.isidentifier():
@@ -46,6 +48,13 @@ class Provenance:
         key = hashlib.sha256(identity.encode()).hexdigest()[:32]
         return replace(job, versions=versions, code=code, key=key)
 
-    @cached_property
-    def _versions(self) -> dict[str, str]:
-        return {"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}}
+
+@cache
+def _own_digest(package: str) -> str:
+    """Read once, since a process goes on running the mlcore that it imported."""
+    return source_digest(package, with_imports=False)
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}}

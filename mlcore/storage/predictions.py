@@ -86,7 +86,9 @@ class PredictionTable:
         if not arrays:
             return
         with (folder / "predictions.npz").open("wb") as file:
-            np.savez_compressed(file, **arrays)
+            # Among many classes most scores are zero, where those of two hardly compress at all.
+            has_many = self.class_scores is not None and self.class_scores.shape[1] > 2
+            (np.savez_compressed if has_many else np.savez)(file, **arrays)
             file.flush()
             os.fsync(file.fileno())
 

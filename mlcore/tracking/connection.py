@@ -11,11 +11,17 @@ from typing import Any
 from mlflow import MlflowClient
 from mlflow.entities import Run, ViewType
 from mlflow.exceptions import MlflowException
+from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
 from mlflow.utils.file_utils import local_file_uri_to_path
 
 from mlcore.errors import InputError
-from mlcore.tracking.database import artifact_uri, open_database, require_current_schema
+from mlcore.tracking.database import (
+    artifact_uri,
+    keep_journal,
+    open_database,
+    require_current_schema,
+)
 from mlcore.tracking.environment import server_uri
 
 _EXPERIMENTS_A_SEARCH = 100
@@ -26,11 +32,14 @@ def connect(root: Path) -> Iterator["Connection"]:
     if server := server_uri():
         require_current_schema(server)
     client = MlflowClient(server or open_database(root))
+    store = client._tracking_client.store
+    if not server:
+        keep_journal(store.engine)
     try:
         yield Connection(client, None if server else root)
     finally:
         # A pooled connection would go on writing to a database that has since been deleted.
-        if isinstance(store := client._tracking_client.store, SqlAlchemyStore):
+        if isinstance(store, SqlAlchemyStore):
             store.engine.dispose()
 
 
@@ -60,6 +69,11 @@ class Connection:
         for start in range(0, len(ids), _EXPERIMENTS_A_SEARCH):
             some = ids[start : start + _EXPERIMENTS_A_SEARCH]
             yield from _pages(partial(self.client.search_runs, some, condition, ViewType.ALL))
+
+    def upload(self, run: Run, folder: Path) -> None:
+        """As `log_artifacts`, which would first read the whole run back to learn its location."""
+        store = get_artifact_repository(run.info.artifact_uri, self.client.tracking_uri)
+        store.log_artifacts(str(folder))
 
     def require_writable(self, location: str) -> None:
         if not self._may_write(location):

@@ -63,6 +63,18 @@ def require_current_schema(uri: str) -> None:
         )
 
 
+def keep_journal(engine: sqlalchemy.Engine) -> None:
+    """Emptying the journal after each commit is as safe as deleting it, and quicker."""
+    sqlalchemy.event.listen(engine, "connect", _truncate_journal)
+    engine.dispose()
+
+
+def _truncate_journal(connection: sqlite3.Connection, _: object) -> None:
+    # Someone who chose write-ahead logging for this file keeps it.
+    if connection.execute("PRAGMA journal_mode").fetchone() == ("delete",):
+        connection.execute("PRAGMA journal_mode = TRUNCATE")
+
+
 def latest_experiment(root: Path) -> int:
     """The id of the experiment with the newest run."""
     query = (

@@ -42,8 +42,9 @@ def parameters(result: Result) -> list[Param]:
 
 def metrics(result: Result, timestamp: int) -> list[Metric]:
     values: dict[str, Any] = dict(result.metrics)
-    for name, ends in result.intervals.items():
-        values |= dict(zip((f"{name}.low", f"{name}.high"), ends or (), strict=False))
+    # Every value costs MLflow two rows, so the other intervals stay in result.json.
+    ends = result.intervals.get(result.headline, ())
+    values |= dict(zip((f"{result.headline}.low", f"{result.headline}.high"), ends, strict=False))
     if len(result.per_class) <= _MOST_CLASSES:
         for figures in filter(lambda figures: figures["support"], result.per_class):
             label = figures["label"]

@@ -197,7 +197,7 @@ class Mirror:
         if result.data:
             self._client.log_inputs(run_id, [entities.dataset(result)])
         with _own_files(result) as folder:
-            self._client.log_artifacts(run_id, str(folder))
+            self._connection.upload(run, folder)
             if (folder / "model").is_dir():
                 from mlcore.tracking.models import log_saved_model
 
@@ -214,7 +214,7 @@ class Mirror:
             if command_id(job["id"]) != sweep.id and (child := self._known(job["id"])):
                 self._adopt(child, run, sweep.id)
         with _own_files(sweep) as folder:
-            self._client.log_artifacts(run.info.run_id, str(folder))
+            self._connection.upload(run, folder)
 
     def _adopt(self, child: Run, parent: Run, sweep: str) -> None:
         """A run has one parent, so a reused run goes to the latest sweep that has it."""

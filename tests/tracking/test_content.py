@@ -27,8 +27,8 @@ def test_a_run_is_named_for_its_file_and_carries_its_data_notes_and_every_score(
     logged = run.data.metrics
     assert {"recall.lt_eq_50K", "recall.gt_50K"} <= logged.keys()
     assert {k: v for k, v in result.metrics.items() if v is not None}.items() <= logged.items()
-    for name, ends in result.intervals.items():
-        assert [logged[f"{name}.low"], logged[f"{name}.high"]] == ends
+    ends = [logged[f"{result.headline}.{end}"] for end in ("low", "high")]
+    assert ends == result.intervals[result.headline]
 
 
 def test_a_tuned_parameter_holds_what_was_chosen_not_its_default():
