@@ -63,7 +63,9 @@ def many_jobs(_: Folders) -> Contest:
 
 def two_workers(_: Folders) -> Contest:
     """Sixteen forests, each a second or more on one thread."""
-    forests = ("-m", "dataset=digits", "model=forest", "params.n_estimators=1200", "seed=range(16)")
+    # Unlike `model=forest`, scikit-learn's own class leaves the second core idle.
+    model = ("model=sklearn", "estimator=RandomForest", "params.n_estimators=1200")
+    forests = ("-m", "dataset=digits", *model, "seed=range(16)")
     serial, parallel = (Command(*MLCORE, *forests, f"jobs={n}", "output=json") for n in (1, 2))
 
     def agree(*outputs: str) -> bool:
@@ -75,7 +77,7 @@ def two_workers(_: Folders) -> Contest:
 
 ROWS = [
     Row("Command: Iris, k=4", partial(iris, ("k=4",)), ratio=2),
-    Row("Command: Iris, 100 values of k", partial(iris, ("-m", "k=range(1,101)")), ratio=4),
+    Row("Command: Iris, 100 values of k", partial(iris, ("-m", "k=range(1,101)")), ratio=6),
     Row("Command: MNIST, 10 values of k", mnist, ratio=15, megabytes=1000),
     Row("Command: --help", partial(start_up, "--help", 0), ratio=4),
     Row("Command: a misspelt option", partial(start_up, "model=knnn", 2), ratio=4),

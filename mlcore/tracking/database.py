@@ -6,6 +6,7 @@ we look first, and migrate only the one that we created.
 
 import sqlite3
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 import sqlalchemy
@@ -102,7 +103,6 @@ def _connect(database: Path) -> "closing[sqlite3.Connection]":
 
 def _is_older(uri: str) -> bool:
     """One attempt to connect, where MLflow would go on trying for 100 seconds."""
-    from alembic.script import ScriptDirectory
     from mlflow.store.db import utils
 
     url = sqlalchemy.make_url(uri)
@@ -113,12 +113,20 @@ def _is_older(uri: str) -> bool:
     engine = sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool, connect_args=arguments)
     if "experiments" not in sqlalchemy.inspect(engine).get_table_names():
         return False
-    migrations = ScriptDirectory.from_config(utils._get_alembic_config(""))
-    _, *earlier = (migration.revision for migration in migrations.walk_revisions())
     version = utils._get_schema_version(engine)
-    if version not in (None, *earlier, migrations.get_current_head()):
+    if version not in (None, *_revisions()):
         raise InputError("the database is of a later MLflow. Upgrade yours: pip install -U mlflow")
-    return bool(version != migrations.get_current_head())
+    return bool(version != _revisions()[0])
+
+
+@cache
+def _revisions() -> list[str]:
+    """Of MLflow's schema, newest first. Finding them imports every one of its migrations."""
+    from alembic.script import ScriptDirectory
+    from mlflow.store.db import utils
+
+    migrations = ScriptDirectory.from_config(utils._get_alembic_config(""))
+    return [migration.revision for migration in migrations.walk_revisions()]
 
 
 def _draft(root: Path, older: Path | None = None) -> Path:

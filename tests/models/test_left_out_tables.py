@@ -73,7 +73,7 @@ def assert_equals_the_plain_loop(overrides, data, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(predicting, "leave_one_out", lambda *_: None)
         plain = sweep("evaluator=loo", *overrides, data=data)
-    tolerance = 0.02 if "model=svm" in overrides else 1e-7
+    tolerance = {"model=svm": 0.02, "model=logistic": 1e-4}.get(overrides[0], 1e-7)
     for ours, theirs in zip(quick, plain, strict=True):
         assert ours.learned == theirs.learned
         ours, theirs = ours.predictions, theirs.predictions
@@ -96,6 +96,23 @@ def assert_equals_the_plain_loop(overrides, data, monkeypatch):
 )
 def test_every_shortcut_equals_the_plain_loop(task, overrides, form, seed, monkeypatch):
     assert_equals_the_plain_loop(overrides, awkward_table(form, task, seed), monkeypatch)
+
+
+def of_two_classes(form, rows):
+    data = awkward_table(form, "regression", 0, rows)
+    described = {key: getattr(data.schema, key) for key in ("columns", "categories", "dates")}
+    return mlcore.make_dataset(data.X, data.y > np.median(data.y), mixed_units=True, **described)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_logistic_equals_the_plain_loop(form, monkeypatch):
+    overrides = ("model=logistic", "C=0.01,1,30")
+    assert_equals_the_plain_loop(overrides, of_two_classes(form, 30), monkeypatch)
+
+
+def test_logistic_refits_only_the_odd_rows(fits):
+    run("evaluator=loo", "model=logistic", data=of_two_classes("gaps", 150))
+    assert 1 <= len(fits) <= 10
 
 
 @pytest.mark.parametrize("model", ["knn", "stump", "rule", "svm", "baseline", "ols", "ridge"])

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -12,9 +13,11 @@ from mlcore_builtin.estimators._parameters import Allowed, check_parameters, is_
 from mlcore_builtin.estimators._threads import blas_threads_for
 from mlcore_builtin.estimators.linear.design import Design
 from mlcore_builtin.estimators.linear.log_loss import Lbfgs, LogLoss, Newton, hessian, softmax
+from mlcore_builtin.estimators.linear.logistic_left_out import LeftOutFits
 
 # A Hessian grows with the square of the number of coefficients; past this, L-BFGS is quicker.
 _MOST_FOR_NEWTON = 1500
+_NEAR_A_TIE = 1e-3
 _ALLOWED = {
     "C": Allowed("a number above 0, or None", lambda C: C is None or (is_number(C) and C > 0)),
 }
@@ -70,6 +73,27 @@ class Logistic(ClassifierMixin, BaseEstimator):
                 variant._keep(solution[:, :-1], solution[:, -1], means, has_settled)
                 if variant.C is None and variant.score(X, y) == 1:
                     variant.notes_.append(_SEPARATED)
+
+    def predict_left_out(
+        self, left_out: mlcore.LeftOut, variants: Sequence[Self]
+    ) -> tuple[list[mlcore.Prediction], mlcore.Array] | None:
+        """For two unweighted classes under a penalty; anything else is refitted row by row."""
+        classes = np.unique(left_out.y)
+        for variant in variants:
+            check_parameters(variant, _ALLOWED)
+        is_plain = self.class_weight is None and all(variant.C for variant in variants)
+        if len(classes) != 2 or not is_plain or left_out.X.shape[1] >= _MOST_FOR_NEWTON:
+            return None
+        fits = LeftOutFits(left_out, left_out.y == classes[1])
+        log_odds = np.nan_to_num([fits.log_odds(variant._penalty()) for variant in variants])
+        predictions = [
+            mlcore.Prediction(
+                classes[(own > 0).astype(np.intp)], expit(np.column_stack([-own, own]))
+            )
+            for own in log_odds
+        ]
+        # A refit that did not settle is now zero, so it is in doubt too.
+        return predictions, (np.abs(log_odds) < _NEAR_A_TIE).any(axis=0)
 
     def _penalty(self) -> float:
         return 0 if self.C is None else 1 / self.C
