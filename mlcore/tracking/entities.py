@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import PureWindowsPath
 from typing import Any
 
-from mlflow.entities import Dataset, DatasetInput, Metric, Param, RunTag
+from mlflow.entities import Dataset, DatasetInput, Metric, Param
 
 from mlcore.config.settings import OPERATIONAL
 from mlcore.parameters.spelling import flatten, spell
@@ -26,7 +26,9 @@ def run_name(record: Result | Sweep) -> str:
 
 def parameters(result: Result) -> list[Param]:
     config = {key: value for key, value in result.config.items() if key not in OPERATIONAL}
-    flat = flatten(config)
+    # Null mostly means unset, but of a model or a feature step it can be a choice, as in C=null.
+    chosen_null = ("model.", "features.")
+    flat = {k: v for k, v in flatten(config).items() if v is not None or k.startswith(chosen_null)}
     for tuned in result.config["tune"] or ():
         if tuned != "evaluator":
             # The config holds a default there, which no split used.
@@ -65,7 +67,7 @@ def best(result: Result, timestamp: int) -> list[Metric]:
     return [] if result.score is None else [Metric(key, result.score, timestamp, 0)]
 
 
-def tags(result: Result) -> list[RunTag]:
+def tags(result: Result) -> dict[str, str]:
     # MLflow shows the description as Markdown, where users' text must stay text.
     notes = (re.sub(r"[\\`*_\[\]<>&|~]", r"\\\g<0>", " ".join(n.split())) for n in result.notes)
     values = {
@@ -73,7 +75,7 @@ def tags(result: Result) -> list[RunTag]:
         "mlcore.error": result.error,
         "mlcore.name": result.config["name"],
     }
-    return [RunTag(key, value[:_LONGEST_VALUE]) for key, value in values.items() if value]
+    return {key: value[:_LONGEST_VALUE] for key, value in values.items() if value}
 
 
 def dataset(result: Result) -> DatasetInput:

@@ -150,6 +150,8 @@ class Mirror:
     def _create(self, record: Result | Sweep, is_fresh: bool = False) -> tuple[Run, bool]:
         """The record's run, and whether it is new: of several commands, only one creates it."""
         tags = {_ID: record.id, _WRITER: self._writer, "mlflow.source.name": "mlcore"}
+        if isinstance(record, Result):
+            tags |= entities.tags(record)
         parent = self._parent(record.sweep) if isinstance(record, Result) and record.sweep else None
         if parent:
             tags |= {_PARENT: parent.info.run_id, _SWEEP: parent.data.tags[_ID]}
@@ -188,12 +190,7 @@ class Mirror:
 
     def _log_result(self, run: Run, result: Result, end: int) -> None:
         run_id = run.info.run_id
-        self._client.log_batch(
-            run_id,
-            entities.metrics(result, end),
-            entities.parameters(result),
-            entities.tags(result),
-        )
+        self._client.log_batch(run_id, entities.metrics(result, end), entities.parameters(result))
         if result.data:
             self._client.log_inputs(run_id, [entities.dataset(result)])
         with _own_files(result) as folder:
