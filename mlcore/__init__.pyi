@@ -3,6 +3,7 @@ from .api import component as component
 from .api import report as report
 from .api import run as run
 from .api import sweep as sweep
+from .arrays import make_dataset as make_dataset
 from .comparison import Benchmark as Benchmark
 from .comparison import Comparison as Comparison
 from .components.context import Context as Context
@@ -29,7 +30,6 @@ from .dataset import Dataset as Dataset
 from .dataset import Origin as Origin
 from .dataset import Schema as Schema
 from .dataset import Task as Task
-from .dataset import make_dataset as make_dataset
 from .engine.effects import HasStandardErrors as HasStandardErrors
 from .errors import InputError as InputError
 from .errors import RunFailed as RunFailed

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from mlcore.dataset import Dataset, Task, make_dataset
+from mlcore.arrays import make_dataset
+from mlcore.dataset import Dataset, Task
 from mlcore.errors import InputError
 
 

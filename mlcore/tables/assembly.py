@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from mlcore.arrays import make_dataset
 from mlcore.dataset import (
     Array,
     Dataset,
     as_datetimes,
     default_columns,
-    make_dataset,
 )
 from mlcore.errors import InputError, listing
 from mlcore.tables.columns import is_id_name

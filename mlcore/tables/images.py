@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.dataset import Array, Dataset, Schema, make_dataset
+from mlcore.arrays import make_dataset
+from mlcore.dataset import Array, Dataset, Schema
 from mlcore.errors import InputError, listing
 from mlcore.system.progress import progress
 from mlcore.tables.limits import check_cells

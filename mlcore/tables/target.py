@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from mlcore.dataset import Array, LabelType, Task, guess_task
+from mlcore.arrays import guess_task
+from mlcore.dataset import Array, LabelType, Task
 from mlcore.errors import InputError
 from mlcore.tables.columns import holds_numbers, read_numbers
 from mlcore.tables.table import Table, is_numeric

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlcore.dataset import Array, Dataset, Task, make_dataset
+from mlcore.arrays import make_dataset
+from mlcore.dataset import Array, Dataset, Task
 
 _ROWS = 36
 

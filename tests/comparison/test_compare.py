@@ -91,7 +91,7 @@ def test_a_single_test_row_ranks_by_error_and_proves_nothing():
         ("evaluator=loo,kfold", "the data was split differently"),
         ("dataset=iris,wine", "the data differs"),
         ("variant=sklearn,uci", "the data differs"),
-        ("positive=setosa,virginica", "the data differs"),
+        ("positive=setosa,virginica", "the labels differ"),
         ("dataset=gaussians n=20 evaluator=loo seed=0,1", "the data differs"),
     ],
 )

@@ -48,7 +48,8 @@ def test_a_table_keeps_its_categories_and_gaps(shared_data):
     island, bill = found.columns[:2]
     assert island["categories"] == frame.island.value_counts().to_dict()
     cramer = association(pd.crosstab(frame.island, frame.species).to_numpy())
-    assert island["separation"] == pytest.approx(cramer**2)
+    adjusted_for_chance = 1 - (1 - cramer**2) * (len(frame) - 2) / (len(frame) - 3)
+    assert island["separation"] == pytest.approx(adjusted_for_chance)
     assert (bill["gaps"], bill["mean"]) == (2, pytest.approx(frame.bill_length_mm.mean()))
     assert found.rows[1]["values"][:2] == ["Torgersen", None]
     assert found.distances[0]["distance"] > 0

@@ -78,7 +78,7 @@ class _Boosting(BaseEstimator):
         finally:
             self.early_stopping = asked
         self.notes_ = []
-        if len(y) < 2 * self.min_samples_leaf:
+        if len(np.asarray(y)) < 2 * self.min_samples_leaf:
             self.notes_.append(
                 f"min_samples_leaf={self.min_samples_leaf} allows no split of fewer than "
                 f"{2 * self.min_samples_leaf} training rows, so boosting predicts the same for "
