@@ -48,11 +48,7 @@ def metrics(result: Result, timestamp: int) -> list[Metric]:
     ends = result.intervals.get(result.headline, ())
     values |= dict(zip((f"{result.headline}.low", f"{result.headline}.high"), ends, strict=False))
     if len(result.per_class) <= _MOST_CLASSES:
-        for figures in filter(lambda figures: figures["support"], result.per_class):
-            label = figures["label"]
-            values[f"precision.{label}"] = figures["precision"]
-            values[f"recall.{label}"] = figures["recall"]
-            values[f"f1.{label}"] = figures["f1"]
+        values |= {f"recall.{c['label']}": c["recall"] for c in result.per_class if c["support"]}
     keys = _safe_keys(values)
     points = [(keys[key], value, 0) for key, value in values.items()]
     if len(result.folds) > 1 and (key := keys.get(result.headline)):
