@@ -37,9 +37,10 @@ def test_every_key_and_prediction_is_read_back(folder):
     assert len(results) > 5
     for result in results:
         written = json.loads((result.dir / "result.json").read_text())
-        del written["dir"], written["format_version"]
-        # Unset meant no groups, which is now spelled out.
-        written = json.loads(json.dumps(written).replace('"groups": null', '"groups": "none"'))
+        del written["dir"]
+        if written.pop("format_version") == 1:
+            # Unset meant no groups, which is now spelled out.
+            written = json.loads(json.dumps(written).replace('"groups": null', '"groups": "none"'))
         assert holds(result.to_dict(), written)
         if not result.error:
             with (result.dir / "predictions.csv").open(encoding="utf-8") as file:

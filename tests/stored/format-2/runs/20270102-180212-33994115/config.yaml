@@ -1,0 +1,71 @@
+dataset:
+  name: table
+  path: orders.csv
+  target: price
+  task: null
+  inputs:
+  - ordered
+  - shop
+  - engine
+  - weight
+  drop: null
+  keep: null
+  categorical: null
+  dates: null
+  text: null
+  units: null
+  image_shape: null
+  deduplicate: false
+  header: null
+  names: null
+  sep: null
+  quote: null
+  decimal: null
+  encoding: null
+  skip: null
+  drop_rows: null
+  sheet: null
+  missing: null
+  day_first: null
+  test_path: null
+features:
+  name: standard
+model:
+  name: svm
+  kernel: rbf
+  C: 1.0
+  gamma: scale
+  degree: 3
+  coef0: 0.0
+  epsilon: 0.1
+  class_weight: null
+  scale_target: auto
+evaluator:
+  name: holdout
+  test_size: null
+  shuffle: true
+  stratify: false
+  groups: shop
+  time: null
+select:
+  part: all
+  take: null
+  sample: random
+  classes: null
+  positive: null
+tune: null
+seed: 0
+rank_by: r2
+decision_threshold: null
+calibrate: null
+log_target: false
+importance: false
+name: null
+runs_dir: runs
+tracking: none
+output: text
+save: true
+report: false
+resume: false
+jobs: 1
+cluster: null
