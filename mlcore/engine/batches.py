@@ -88,7 +88,7 @@ def _finish(
         apply_rule(chooser.for_split(index).rule, part, splitting.data.schema)
         for index, part in enumerate(output.by_split)
     ]
-    record_scores(result, folds, replace(output, by_split=ruled))
+    record_scores(result, folds, replace(output, by_split=ruled), chooser.metric)
     result.notes = [
         *job.notes,
         *cache.data.notes,

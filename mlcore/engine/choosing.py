@@ -11,11 +11,11 @@ from mlcore.config.tuning import candidates, inner_evaluator
 from mlcore.dataset import Dataset
 from mlcore.engine.fold_cache import FoldCache
 from mlcore.engine.folds import Splitting
-from mlcore.engine.output_rule import OutputRule, apply_rule, fixed_rule, is_learned, learn_rule
+from mlcore.engine.output_rule import OutputRule, apply_rule, fixed_rule, learn_rule
 from mlcore.engine.pipeline import FittedPipeline, fit_pipeline
 from mlcore.engine.predicting import predict_splits
 from mlcore.engine.rank_by import ranking_metric, threshold_metric
-from mlcore.engine.sharing import in_sharing_order, shared_work
+from mlcore.engine.sharing import chooses_inside_splits, in_sharing_order, shared_work
 from mlcore.errors import InputError
 from mlcore.storage.records import Config
 
@@ -35,7 +35,7 @@ class Chooser:
     def __init__(self, config: Config, splitting: Splitting, registry: Registry) -> None:
         self.config, self.splitting, self.registry = config, splitting, registry
         self.metric = ranking_metric(config, splitting.data, splitting.evaluation, registry)
-        self.is_nested = bool(config["tune"]) or is_learned(config)
+        self.is_nested = chooses_inside_splits(config)
         self.inner = inner_evaluator(config, splitting.evaluation, registry)
         self._choices: dict[int, Choice] = {}
 
@@ -57,8 +57,7 @@ class Chooser:
         else:
             training, choice = self._training(index), self.for_split(index)
             expect_gaps = data.has_gaps
-        fitted = fit_pipeline(choice.config, training, self.registry, expect_gaps)
-        return replace(fitted, rule=choice.rule)
+        return fit_pipeline(choice.config, training, self.registry, choice.rule, expect_gaps)
 
     def _training(self, index: int) -> Dataset:
         return self.splitting.data.take(self.splitting.evaluation.splits[index].train)

@@ -9,7 +9,7 @@ from mlcore.components.registry import Registry
 from mlcore.dataset import Array, Dataset
 from mlcore.engine.features import FeaturePlan, FittedFeatures
 from mlcore.engine.model_calls import predict
-from mlcore.engine.output_rule import OutputRule, apply_rule, fitted_target, fixed_rule
+from mlcore.engine.output_rule import OutputRule, apply_rule, fitted_target
 from mlcore.scoring.prediction import Prediction
 from mlcore.storage.records import Config
 
@@ -28,7 +28,7 @@ class FittedPipeline(FittedFeatures):
 
 
 def fit_pipeline(
-    config: Config, data: Dataset, registry: Registry, expect_gaps: bool = False
+    config: Config, data: Dataset, registry: Registry, rule: OutputRule, expect_gaps: bool
 ) -> FittedPipeline:
     """Fit a run's features and model on all of `data`."""
     plan = FeaturePlan.of(config, data, registry, expect_gaps)
@@ -37,4 +37,4 @@ def fit_pipeline(
     model = plan.context.with_schema(schema).build("model", config["model"])
     model.fit(X, y)
     ranges = np.array([np.fmin.reduce(data.X), np.fmax.reduce(data.X)], float)
-    return FittedPipeline(**vars(steps), model=model, ranges=ranges, rule=fixed_rule(config))
+    return FittedPipeline(**vars(steps), model=model, ranges=ranges, rule=rule)

@@ -9,7 +9,7 @@ from mlcore.components.metrics import metrics_for
 from mlcore.dataset import Array, Dataset
 from mlcore.engine.folds import Folds, Splitting
 from mlcore.engine.outputs import ModelOutput
-from mlcore.engine.rank_by import automatic, ranking_metric
+from mlcore.engine.rank_by import automatic
 from mlcore.errors import describe_error
 from mlcore.scoring.confusion import confusion, per_class
 from mlcore.scoring.intervals import interval
@@ -39,13 +39,12 @@ def describe_data(data: Dataset) -> DataSummary:
     }
 
 
-def record_scores(result: Result, folds: Folds, predicted: ModelOutput) -> None:
+def record_scores(result: Result, folds: Folds, predicted: ModelOutput, ranking: Metric) -> None:
     splitting, registry = folds.splitting, folds.plan.context.registry
     data, evaluation, schema = splitting.data, splitting.evaluation, splitting.data.schema
     scored = _scored_rows(splitting, predicted.pooled(evaluation))
     prediction = scored.prediction
 
-    ranking = ranking_metric(result.config, data, evaluation, registry)
     ranking.require_input(prediction)
     if result.config["rank_by"] == "auto" and (reason := automatic(data, evaluation)[1]):
         result.data["decisions"].append(reason)

@@ -12,11 +12,15 @@ _Item = TypeVar("_Item")
 _CHOSEN_BY: Final = ("tune", "rank_by", "decision_threshold", "calibrate")
 
 
+def chooses_inside_splits(config: Config) -> bool:
+    return bool(config["tune"]) or is_learned(config)
+
+
 def shared_work(config: Config, registry: Registry, is_inner: bool = False) -> tuple[str, str, str]:
     """What decides a job's splits, its features, and its one pass of the model."""
     settings = registry.get("model", config["model"]["name"]).settings
     # What a split chooses depends on every parameter, so such jobs share no pass.
-    is_nested = not is_inner and (config["tune"] or is_learned(config))
+    is_nested = not is_inner and chooses_inside_splits(config)
     per_pass = {
         key: value
         for key, value in config["model"].items()
