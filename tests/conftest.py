@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,8 @@ def isolated(tmp_path, monkeypatch):
     for name in ("MLFLOW_TRACKING_URI", "MLCORE_PLUGINS"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("MLFLOW_DISABLE_TELEMETRY", "true")
+    # As if the environment were activated: MLflow looks for uvicorn on the PATH.
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
 
 
 class Command:

@@ -77,7 +77,6 @@ def is_listening(port):
 @contextmanager
 def background(*arguments, **options):
     """`python -m ...` in a process group of its own, which is killed on leaving."""
-    options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, **options}
     argv = [sys.executable, "-m", *map(str, arguments)]
     with subprocess.Popen(argv, start_new_session=True, text=True, **options) as process:
         try:

@@ -1,6 +1,5 @@
 """The commands and programs in the manual run as printed."""
 
-import os
 import re
 import subprocess
 import sys
@@ -30,7 +29,6 @@ def steps(page):
 @pytest.mark.parametrize("page", [p for p in PAGES if any(steps(p))], ids=lambda page: page.stem)
 def test_every_example_runs(page, mnist_path, shared_data, monkeypatch):
     monkeypatch.setenv("MNIST", str(mnist_path))
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for table in [*(shared_data / "tables").iterdir(), *(shared_data / "studies").iterdir()]:
         Path(table.name).symlink_to(table)
     program = ""
