@@ -83,7 +83,9 @@ def _add_column(
         inputs.values[name], inputs.dates[name] = dates.days, dates.day_first
         return
     words = unit_words(table, name) if not kind and is_decided(options.units) else []
-    word = first_word(table, name) if kind == "units" or len(words) == 1 else ""
+    word = words[0] if len(words) == 1 else ""
+    if kind == "units":
+        word = first_word(table, name)
     is_amount = not kind and holds_numbers(table, name) and not holds_codes(table, name)
     if word or kind == "units" or is_amount:
         unit = word or unit_sign(table, name)

@@ -4,6 +4,7 @@ import io
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -154,6 +155,57 @@ def test_numbers_with_one_unit_are_numbers_in_training_and_after(read):
 def test_another_unit_than_in_training_is_refused(read, trained, given, message):
     with pytest.raises(mlcore.InputError, match=message):
         new(read(csv(cost=[trained])), {"size": 1, "cost": given})
+
+
+@pytest.mark.parametrize("written", ["USD {:,}", "EUR{}", "Rs. {}", "R$ {}", "{} CHF"])
+def test_a_currency_may_stand_before_its_amount(read, written):
+    data = read(csv(cost=[written.format(n) for n in (5, 1200.5)]))
+    assert data.X[:2, 1].tolist() == [5, 1200.5]
+    assert new(data, {"size": 1, "cost": written.format(7)}).X[0, 1] == 7
+    with pytest.raises(mlcore.InputError, match="is not a number"):
+        new(data, {"size": 1, "cost": "GBP 7"})
+    assert read(csv(place=["Room 5", "Room 7"])).schema.kind("place") == "category"
+
+
+SINCE_MIDNIGHT = TIMES - DAYS
+HOURS = (SINCE_MIDNIGHT / pd.Timedelta(hours=1)).tolist()
+
+
+@pytest.mark.parametrize("layout", ["%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S%p", "%Hh %Mm"])
+def test_every_spelling_of_a_time_gives_the_same_hours(read, layout):
+    cells = TIMES.dt.strftime(layout).tolist()
+    data = read(csv(at=[*cells[:-1], "NA"]))
+    assert data.X[:, 1] == pytest.approx([*HOURS[:-1], np.nan], nan_ok=True)
+    given = {"size": 1, "at": ["5:30 PM", "17:30:00", "17.5"]}
+    assert new(data, given).X[:, 1].tolist() == [17.5] * 3
+    assert read(csv(y=cells)).y == pytest.approx(HOURS)
+
+
+@pytest.mark.parametrize("name", ["data.csv", "data.parquet", "data.xlsx"])
+def test_times_and_durations_keep_their_length_in_every_format(read, name):
+    table = frame(at=TIMES.dt.time, took=SINCE_MIDNIGHT * 3)
+    if name.endswith("xlsx"):
+        book = openpyxl.Workbook()
+        for row in [list(table), *table.itertuples(index=False)]:
+            book.active.append(row)
+        book.save(name)
+    else:
+        getattr(table, f"to_{Path(name).suffix[1:]}")(name, index=False)
+    for data in (read(None, name), frame_dataset(table)):
+        assert data.X[:, 1:] == pytest.approx(np.outer(HOURS, [1, 3]))
+
+
+def test_times_that_recur_are_categories_unless_they_are_said_to_be_amounts(read):
+    assert read(csv(shift=["06:00", "14:30"])).schema.kind("shift") == "category"
+    assert read(None, units=["shift"]).X[:2, 1].tolist() == [6, 14.5]
+
+
+def test_minutes_and_seconds_are_never_taken_for_hours_beside_real_hours(read):
+    short, long = [f"{n}:30" for n in range(ROWS)], [f"1:{n:02}:10" for n in range(ROWS)]
+    assert "mixes the units h:mm, h:mm:ss" in read(csv(took=short[:20] + long[:20])).notes[0]
+    for trained, given in ((short, long), (long, short)):
+        with pytest.raises(mlcore.InputError, match="is not written as h:mm"):
+            new(read(csv(took=trained)), {"size": 1, "took": given[0]})
 
 
 def test_every_kind_is_predicted_alike_from_another_spelling(cli):
