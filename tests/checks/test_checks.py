@@ -147,3 +147,16 @@ def test_a_target_that_is_a_product_of_two_columns_is_named():
 def test_ordinary_tables_give_nothing_away(table, shared_data):
     path = shared_data / "studies" / f"{table}.csv"
     assert not any("away" in n for n in run("model=baseline", dataset="table", path=path).notes)
+
+
+@pytest.mark.parametrize("evaluator", ["kfold repeats=2", "loo"])
+def test_rows_that_cause_most_of_the_error_are_named(frame, evaluator):
+    frame.y = frame.a + np.random.default_rng(1).normal(0, 0.1, len(frame))
+    overrides = f"model=ols evaluator={evaluator}".split()
+    assert "squared error" not in notes(*overrides, data=frame)
+    frame.loc[17, "y"] = 25
+    assert "Row 17 (counting from 0) causes 9" in notes(*overrides, data=frame)
+    frame.loc[[40, 90], "y"] = 26, 25
+    found = notes(*overrides, data=frame)
+    assert found.startswith("Rows ")
+    assert "was predicted as" in found
