@@ -13,7 +13,7 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.dummy import DummyClassifier
-from sklearn.model_selection import LeaveOneOut, TimeSeriesSplit
+from sklearn.model_selection import LeaveOneOut, PredefinedSplit, TimeSeriesSplit
 from sklearn.pipeline import Pipeline
 
 from mlcore.components.context import Context
@@ -168,6 +168,11 @@ def _split(
         return Evaluation.leave_one_out(len(data))
     if getattr(splitter, "random_state", 0) is None:
         splitter.random_state = context.seed
+    if isinstance(splitter, PredefinedSplit) and len(splitter.test_fold) != len(data):
+        raise InputError(
+            f"{name} has folds for {len(splitter.test_fold):,} rows, but {len(data):,} rows are in "
+            "use. Leave rows out of both before the run, such as those without a target."
+        )
     hidden: tuple[str, ...] = ()
     codes = None
     if _takes_groups(splitter):

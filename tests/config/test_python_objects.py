@@ -188,3 +188,10 @@ def test_a_constant_guess_names_its_class_by_label():
     guess = DummyClassifier(strategy="constant", constant=2)
     for model in (guess, make_pipeline(StandardScaler(), guess)):
         assert set(run(data=data, model=model).predictions.predicted) == {"2"}
+
+
+def test_predefined_folds_must_be_those_of_the_rows_in_use():
+    folds = splitters.PredefinedSplit(np.arange(150) % 3)
+    assert run(evaluator=folds).predictions.fold[:51].tolist() == [0] * 50 + [1]
+    with pytest.raises(mlcore.InputError, match="folds for 150 rows, but 60 rows are in use"):
+        run("take=60", evaluator=folds)
