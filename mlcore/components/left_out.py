@@ -43,6 +43,8 @@ class LeftOut:
     shift: Array | None = None
     scale: Array | None = None
     """Both None, or of shape (len(rows), columns): see `inputs`."""
+    quicker: str = ""
+    """Advice for `mlcore.progress` to give, should the work take minutes."""
 
     def inputs(self, index: int) -> Array:
         """Every row as the model gets it while `rows[index]` is the one left out."""

@@ -79,6 +79,13 @@ class Splitting:
         sizes = [len(test) for test in tests.values()]
         return np.concatenate(list(tests.values())), np.repeat(list(tests), sizes)
 
+    @property
+    def quicker_choice(self) -> str:
+        """What to tell someone whose run will take minutes."""
+        if self.evaluation.is_leave_one_out and (inner := self.evaluation.inner):
+            return f"evaluator={inner['name']} fits a few models, not one for each row."
+        return "Fewer splits, or a sample of the rows such as take=0.2, would be quicker."
+
     @cached_property
     def fingerprint(self) -> str:
         digest = hashlib.sha256(self.data.rows.tobytes())

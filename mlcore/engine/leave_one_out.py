@@ -74,8 +74,9 @@ def _cases(
     """
     if len(rows) < _LEAST_GROUP:
         return
+    quicker = folds.splitting.quicker_choice
     if folds.whole:
-        yield LeftOut(folds.whole[0], folds.y, rows), folds.whole[1]
+        yield LeftOut(folds.whole[0], folds.y, rows, quicker=quicker), folds.whole[1]
         return
     steps, inputs, schema = _fit_without(folds, rows[0])
     rescales = bool(steps) and isinstance(steps[-1], RescalesColumns)
@@ -100,7 +101,7 @@ def _cases(
         is_idle = (scale == 1).all() and not shift.any()
         shift, scale = (None, None) if is_idle else (shift[rows], scale[rows])
     if len(rows) >= _LEAST_GROUP:
-        yield LeftOut(X, folds.y, rows, shift, scale), schema
+        yield LeftOut(X, folds.y, rows, shift, scale, quicker), schema
 
 
 def _fit_without(folds: Folds, row: int) -> tuple[list[Any], list[Array], Schema]:

@@ -4,14 +4,14 @@ from mlcore.engine.choosing import Chooser
 from mlcore.engine.features import FeaturePlan
 from mlcore.engine.folds import Folds
 from mlcore.engine.outputs import ModelOutput
-from mlcore.engine.predicting import predict_fold, quicker_choice
+from mlcore.engine.predicting import predict_fold
 from mlcore.system.progress import progress
 
 
 def predict_nested(chooser: Chooser) -> ModelOutput:
     total, splitting = ModelOutput(), chooser.splitting
     indices = range(len(splitting.evaluation.splits))
-    for index in progress(indices, "Choosing", quicker=quicker_choice(splitting.evaluation)):
+    for index in progress(indices, "Choosing", quicker=splitting.quicker_choice):
         choice = chooser.for_split(index)
         plan = FeaturePlan.of(choice.config, splitting.data, chooser.registry)
         folds = Folds(splitting, plan, choice.config["log_target"])

@@ -9,7 +9,6 @@ from mlcore.engine.leave_one_out import leave_one_out
 from mlcore.engine.outputs import ModelOutput
 from mlcore.engine.threads import each_fold
 from mlcore.scoring.prediction import Prediction, keeps_class_scores
-from mlcore.splits import Evaluation
 from mlcore.storage.records import Section
 from mlcore.system.progress import progress
 
@@ -41,17 +40,10 @@ def _predict_each(
 
     totals = [ModelOutput() for _ in configs]
     by_fold = each_fold(predict, splits, folds.most_threads(configs[0]))
-    quicker = quicker_choice(folds.splitting.evaluation)
-    for parts in progress(by_fold, "Splits", len(splits), quicker):
+    for parts in progress(by_fold, "Splits", len(splits), folds.splitting.quicker_choice):
         for total, part in zip(totals, parts, strict=True):
             total.extend(part)
     return totals
-
-
-def quicker_choice(evaluation: Evaluation) -> str:
-    if evaluation.is_leave_one_out and evaluation.inner:
-        return f"evaluator={evaluation.inner['name']} fits a few models, not one for each row."
-    return "Fewer splits, or a sample of the rows such as take=0.2, would be quicker."
 
 
 def predict_fold(

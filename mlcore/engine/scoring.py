@@ -1,7 +1,6 @@
 """Fill in a `Result` from predictions."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from mlcore.errors import describe_error
 from mlcore.scoring.confusion import confusion, per_class
 from mlcore.scoring.intervals import interval
 from mlcore.scoring.metrics import Metric
-from mlcore.scoring.prediction import Prediction, keeps_class_scores
+from mlcore.scoring.prediction import Prediction
 from mlcore.scoring.scored_rows import ScoredRows, first_folds
 from mlcore.storage.predictions import PredictionTable
 from mlcore.storage.records import DataSummary
@@ -121,8 +120,6 @@ def _record_metric(
 def _scored_rows(splitting: Splitting, prediction: Prediction) -> ScoredRows:
     data, evaluation = splitting.data, splitting.evaluation
     positions, folds = splitting.scored
-    if not keeps_class_scores(len(data), len(data.schema.classes)):
-        prediction = replace(prediction, class_scores=None)
     group = None
     if evaluation.over_time:
         group = _stretches(folds)

@@ -21,6 +21,7 @@ _BLOCK_CELLS = 1_000_000
 class LeftOutFits:
     def __init__(self, left_out: mlcore.LeftOut, is_second_class: Array) -> None:
         X, self._rows, self._y = left_out.X, left_out.rows, is_second_class
+        self._quicker = left_out.quicker
         scale = np.ones((1, X.shape[1])) if left_out.scale is None else left_out.scale
         usual = np.median(scale, axis=0)
         # The intercept takes up any shift, and scaling a column only changes its penalty.
@@ -38,11 +39,10 @@ class LeftOutFits:
         inverse = Cholesky(curvature, self._loss.penalties(penalty)[0]).solve(np.eye(len(start)))
         size = max(_BLOCK_CELLS // len(self._X), 32)
         blocks = [slice(first, first + size) for first in range(0, len(self._rows), size)]
-        quicker = "evaluator=kfold fits a few models, not one for each row."
         with np.errstate(all="ignore"):
             found = [
                 self._refit(block, penalty, start, shares * (1 - shares), inverse)
-                for block in mlcore.progress(blocks, "Refitting", quicker=quicker)
+                for block in mlcore.progress(blocks, "Refitting", quicker=self._quicker)
             ]
         return np.concatenate(found)
 

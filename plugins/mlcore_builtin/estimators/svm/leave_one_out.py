@@ -17,7 +17,6 @@ from .solver import solve
 _DOUBT = 0.05
 """Decision values this near zero could take either sign within the solvers' tolerance."""
 _NEAR_BOUND = 1e-3
-_QUICKER = "evaluator=kfold fits a few models, not one for each row."
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Refits:
         """`learns` says that the kernel depends on the training rows."""
         if not learns:
             return cls(left_out, [kernel_for(left_out.inputs(0))] * len(left_out.rows))
-        rows = mlcore.progress(left_out.rows, "svm kernels", quicker=_QUICKER)
+        rows = mlcore.progress(left_out.rows, "svm kernels", quicker=left_out.quicker)
         others = (np.delete(left_out.inputs(i), row, 0) for i, row in enumerate(rows))
         return cls(left_out, list(map(kernel_for, others)))
 
@@ -61,7 +60,7 @@ class Refits:
             (points,) = points.tabulated([kernel])
         shares = start.coef / whole.C
         for index in mlcore.progress(
-            np.flatnonzero(refitted).tolist(), "svm refits", quicker=_QUICKER
+            np.flatnonzero(refitted).tolist(), "svm refits", quicker=self.left_out.quicker
         ):
             row, problem = rows[index], problem_without(rows[index])
             if not same_points:
