@@ -121,20 +121,26 @@ def _ranking_curves(
     yield Plot(f"Precision-recall curve of {subject}", "recall", "precision", draw, legend, title)
 
 
-def _roc(case: Case) -> Array:
-    from sklearn.metrics import roc_curve
+def _claimed(case: Case) -> tuple[Array, Array]:
+    """At each falling threshold, the rows from it up: those of the class, and the others.
 
-    false_rates, true_rates, _ = roc_curve(*case)
-    return np.concatenate([[0], np.interp(_GRID[1:], false_rates, true_rates)])
+    scikit-learn has these curves too, but importing it would make a report half as slow again.
+    """
+    is_label, scores = case
+    places = np.unique(-scores, return_inverse=True)[1]
+    return np.bincount(places, is_label).cumsum(), np.bincount(places, ~is_label).cumsum()
+
+
+def _roc(case: Case) -> Array:
+    true_rates, false_rates = (np.append(0, rows / rows[-1]) for rows in _claimed(case))
+    return np.append(0, np.interp(_GRID[1:], false_rates, true_rates))
 
 
 def _precision(case: Case) -> Array:
     """Where each recall is first reached, so that the area is the average precision."""
-    from sklearn.metrics import precision_recall_curve
-
-    precisions, recalls, _ = precision_recall_curve(*case)
-    reached = np.searchsorted(recalls[::-1], np.maximum(_GRID, 1e-12))
-    return np.asarray(precisions[::-1][reached])
+    right, wrong = _claimed(case)
+    reached = np.searchsorted(right / right[-1], np.maximum(_GRID, 1e-12))
+    return np.asarray((right / (right + wrong))[reached])
 
 
 def _calibration(case: Case, subject: str, y_label: str) -> Plot:
