@@ -12,7 +12,7 @@ from mlcore.encoding.steps import shown_name
 
 MOST_EFFECTS = 50_000
 _PROBED_ROWS = 20
-_MOST_MEASURED_CELLS = 2_000_000
+_MOST_MEASURED_CELLS = 500_000
 # The columns of these roles mean something only together.
 _SUMMED = {"text": "wording", "calendar": "place in the calendar"}
 

@@ -44,7 +44,7 @@ class ScoredRows:
 
     @cached_property
     def distinct_rows(self) -> int:
-        return len(np.unique(self.row))
+        return int(np.count_nonzero(np.bincount(self.row)))
 
     @cached_property
     def unit(self) -> Array:

@@ -137,7 +137,8 @@ def is_numeric(column: pd.Series) -> bool:
 
 def has_digits(cells: pd.Series) -> bool:
     """A quick way past the tests for numbers and dates, which most text cannot pass."""
-    return bool(compute.any(compute.match_substring_regex(pa.array(cells), "[0-9]")).as_py())
+    distinct = compute.unique(pa.array(cells))
+    return bool(compute.any(compute.match_substring_regex(distinct, "[0-9]")).as_py())
 
 
 def matches(cells: pd.Series | pd.Index, pattern: re.Pattern[str]) -> Array:

@@ -57,8 +57,9 @@ def _roc_auc_by_row(actual: Array, class_scores: Array) -> Array:
 )
 def roc_auc(actual: Array, class_scores: Array) -> float | None:
     """The chance that a class's row outscores another row for that class; guessing gives 0.5."""
+    # In order, the scores are found several times as quickly.
     areas = [
-        _share_beaten(scores[is_own], scores[~is_own]).mean()
+        _share_beaten(np.sort(scores[is_own]), scores[~is_own]).mean()
         for is_own, scores in _each_against_the_rest(actual, class_scores)
     ]
     return float(sum(areas) / len(areas)) if areas else None
