@@ -32,6 +32,9 @@ _DAY_FIRST, _MONTH_FIRST = ("%d %m %Y", "%d %m %y"), ("%m %d %Y", "%m %d %y")
 _GAPS = ("NaT", "0000-00-00", "0000-00-00 00:00:00")
 _DATE_NAME = re.compile(r"(?i:(.*[\W_])?(date|datetime|timestamp)([\W_].*)?|time|day)|.*[a-z]Date")
 _EXCEL_1970 = 25_569
+_FIRST_SHORT_YEAR = 1940
+"""Years of two digits lie in the century from here; dates of birth are commoner than far plans."""
+_MOST_SHORT_DAYS = 90 * 365
 _SAMPLE = 200
 _FEWEST_DATES = 0.8
 _LONGEST = 60
@@ -60,7 +63,7 @@ def holds_dates(table: Table, name: str) -> bool:
     cells = column[~column.isin(_gap_words(table, name))]
     cells = cells[:: len(cells) // _SAMPLE + 1]
     fewest = _FEWEST_DATES * len(cells)
-    cells = cells[cells.str.contains(r"[-/. A-Za-z]\d\d|\d{4}[-/. ]")]
+    cells = cells[cells.str.contains(r"[-/. A-Za-z]\d\d|\d{4}[-/. Q]")]
     cells = cells[~_is_number(cells) & ~matches(cells, _NO_DATE)]
     if not len(cells) >= fewest > 0:
         return False
@@ -102,6 +105,11 @@ def read_dates(table: Table, name: str, usual_order: bool | None = None) -> Date
         chosen.isna() & ~is_gap,
         f"is no date with the {first} first, as this column is read. Correct it, or day_first=.",
     )
+    short = chosen.mask(cells.str.contains(r"\d{4}"))
+    refuse_any(
+        (short - short.min()) / MILLISECONDS_A_DAY > _MOST_SHORT_DAYS,
+        "could be in either of two centuries. Write the column's years with four digits.",
+    )
     days = chosen.to_numpy(float)[positions] / MILLISECONDS_A_DAY
     return Dates(days, day_first if differs.any() else table.day_first)
 
@@ -135,6 +143,9 @@ def _from_parts(cells: pd.Series) -> pd.DataFrame:
     day = day.str.replace(_MONTH, r" \1 ", regex=True)
     day = day.str.replace(r"(\d)(?:st|nd|rd|th)\b(?: of)?", r"\1", regex=True)
     day = day.str.replace("[-/., ]+", " ", regex=True).str.strip()
+    for quarter, month in enumerate(("jan", "apr", "jul", "oct"), 1):
+        pattern = rf"^(?:(\d{{4}}) ?q{quarter}|q{quarter} (\d{{4}}))$"
+        day = day.str.replace(pattern, rf"{month} \1\2", regex=True)
 
     clock = parts[["hour", "minute", "second", "zone_hours", "zone_minutes"]]
     hour, minute, second, zone_hours, zone_minutes = clock.astype(float).fillna(0).to_numpy().T
@@ -169,6 +180,9 @@ def _parsed(cells: pd.Series, formats: Sequence[str]) -> pd.Series:
     for layout in formats:
         if len(rest := cells[found.isna()].dropna()):
             times = pd.to_datetime(rest, format=layout, errors="coerce", utc=True)
+            if "%y" in layout:
+                is_late = times.dt.year >= _FIRST_SHORT_YEAR + 100
+                times = times.mask(is_late, times - pd.DateOffset(years=100))
             # Outside these years lie codes, and stand-ins for a gap such as 9999-12-31.
             times = times[times.dt.year.between(1500, 2400)]
             found[times.index] = times.dt.as_unit("ms").astype("int64")

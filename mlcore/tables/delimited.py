@@ -33,6 +33,7 @@ from mlcore.tables.table import TEXT, Table, as_text, is_numeric, rows_advice, u
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 # Spaces that align columns, which the detector would count as empty cells.
 _PADDING = re.compile(r"(?<=[ ,;|\t]) +| +(?=[,;|\t])")
+_QUOTED = re.compile(r'(?<![^ ,;|\t\n])"(?:[^"]|"")*+"?')
 _SAMPLE_CHARACTERS = 5_000
 _FRACTION = re.compile(r"-?\d+,\d+")
 _QUOTES = {"double": '"', "single": "'", "none": None}
@@ -203,7 +204,8 @@ def _find_dialect(file: TextFile, options: FileOptions) -> _Dialect:
         if line.strip():
             sample.append(_PADDING.sub("", line[:_SAMPLE_CHARACTERS].strip(" \n")))
             size += len(line)
-    text = "\n".join(sample)
+    # The detector would take the lines of a long cell for rows, and their spaces for separators.
+    text = _QUOTED.sub(lambda cell: '"text"' if "\n" in cell[0] else cell[0], "\n".join(sample))
     candidates = [given] if given else [sep for sep in _SEPARATORS.values() if sep in text]
     found = Detector().detect(text, delimiters=candidates)
     sep = given or (found and found.delimiter) or ","

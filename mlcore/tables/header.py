@@ -16,6 +16,7 @@ Row: TypeAlias = Sequence[str]
 _EDGE = 20
 _GAPS = frozenset(GAP_IN_NUMBERS)
 _MOST_TITLE_ROWS = 10
+_YEAR = re.compile("(18|19|20)[0-9][0-9]")
 
 
 def find_start(rows: Sequence[Row], options: FileOptions, expected: Expected) -> tuple[int, bool]:
@@ -109,11 +110,24 @@ def _is_header(first: Row, body: Sequence[Row]) -> bool:
         # A row with gaps where the others have numbers is data, whatever its words.
         has_gaps = any(cell in GAP_IN_NUMBERS for cell in first[1:]) and _has_numbers(body[0])
         return words_over_numbers > 0 or (known_words <= new_words and not has_gaps)
+    if not known_words and _names_years(first, body):
+        return True
     unlike = words_over_numbers + new_words
     if words_over_numbers and unlike > len(numbers) + known_words:
         return True
     # Years, wavelengths or positions as names: a sequence that the next row does not repeat.
     return not known_words and _is_sequence(first, unlike > 0) and not _is_sequence(body[0], True)
+
+
+def _names_years(first: Row, body: Sequence[Row]) -> bool:
+    """Whether its numbers are years in order, above numbers that mostly are no years."""
+    places = [place for place, cell in enumerate(first) if ANY_NUMBER.fullmatch(cell)]
+    if len(places) < 3 or not all(_YEAR.fullmatch(first[place]) for place in places):
+        return False
+    steps = {int(first[b]) - int(first[a]) for a, b in pairwise(places)}
+    is_in_order = steps <= set(range(1, 11)) or steps <= set(range(-10, 0))
+    below = [row[place] for row in body for place in places if row[place] not in _GAPS]
+    return is_in_order and 2 * sum(bool(_YEAR.fullmatch(cell)) for cell in below) < len(below)
 
 
 def _is_sequence(row: Row, beside_a_name: bool) -> bool:

@@ -52,6 +52,8 @@ def unit_words(table: Table, name: str) -> list[str]:
     units = list({_singular(unit): unit for unit in parts["unit"].dropna()}.values())
     is_amount = matches(parts["number"], ANY_NUMBER)
     is_name = (parts["space"] == "") & matches(parts["unit"], _NO_UNIT)
+    # The answers of a survey are often numbered: 1. Yes.
+    is_name |= parts["number"].str.endswith(".", na=False)
     # Zero needs no unit, and some exports write one after a gap: null bhp.
     is_other = (cells == "0") | _without_word(cells, units[0]).isin(gap_words)
     return units if is_amount.sum() > 1 and (is_amount & ~is_name | is_other).all() else []

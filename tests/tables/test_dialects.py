@@ -186,3 +186,25 @@ def test_an_unusable_file_gets_a_clear_error(read, content, name, options, messa
 def test_the_command_refuses_a_stray_word_with_status_2(cli):
     Path("t.csv").write_text(CLEAN + "many,5,y\n")
     assert "t.csv, row 5, column a: 'many'" in cli("dataset=table", "path=t.csv", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "years", [(1991, 1992, 1994), (2020, 2010, 2000), tuple(range(1960, 2021))], ids=len
+)
+def test_years_name_the_columns_unless_the_rows_below_hold_years_too(read, years):
+    def table(rows):
+        lines = [["country", *years], *([f"land{n}", *row] for n, row in enumerate(rows))]
+        return "".join(",".join(map(str, line)) + "\n" for line in lines)
+
+    growing = [[40_000 + n * n + place for place in range(len(years))] for n in range(30)]
+    data = read(table(growing))
+    assert (len(data), data.schema.target) == (30, str(years[-1]))
+    assert len(read(table([[year - n for year in years] for n in range(30)]))) == 31
+
+
+@pytest.mark.parametrize("lines", [3, 40, 400])
+def test_cells_of_many_lines_do_not_hide_the_separator(read, lines):
+    about = "\n".join(["This class includes:", *["- growing of cereals such as:"] * lines])
+    rows = [f'{n % 7},"{about} {n}",{n % 2}\n' for n in range(40)]
+    data = read("size,about,y\n" + "".join(rows))
+    assert (len(data), data.schema.columns) == (40, ("size", "about"))

@@ -78,6 +78,25 @@ def test_numbers_can_be_declared_dates(read, number):
     assert read(csv(start_date=[number], updates=[number])).schema.dates == ("start_date",)
 
 
+@pytest.mark.parametrize("layout", ["{0} Q{1}", "{0}Q{1}", "{0}-Q{1}", "Q{1} {0}"])
+def test_a_quarter_is_its_first_day(read, layout):
+    quarters = pd.period_range("1998", periods=ROWS, freq="Q")
+    data = read(csv(on=[layout.format(each.year, each.quarter) for each in quarters]))
+    assert data.X[:, 1].tolist() == days(quarters.start_time)
+
+
+def test_years_of_two_digits_stay_in_order_or_are_asked_about(read):
+    born = pd.to_datetime(["1952-02-29", "1968-11-25", "1969-01-13", "2004-06-30"])
+    assert read(csv(born=born.strftime("%d/%m/%y"))).X[:4, 1].tolist() == days(born)
+    with pytest.raises(mlcore.InputError, match="'13/01/38' could be in either of two centuries"):
+        read(csv(born=["25/11/41", "13/01/38"]))
+
+
+def test_numbered_answers_are_categories_without_a_note(read):
+    data = read(csv(insured=["1. Yes", "2. No"]))
+    assert (data.schema.kind("insured"), data.notes) == ("category", ())
+
+
 def test_an_order_that_the_cells_leave_open_is_asked_for_and_then_remembered(read):
     with pytest.raises(mlcore.InputError, match=r"row 3, column on: '03/04/2020'.*day_first=true"):
         read(csv(on=["01/01/2020", "03/04/2020"]))
