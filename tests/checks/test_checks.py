@@ -160,3 +160,11 @@ def test_rows_that_cause_most_of_the_error_are_named(frame, evaluator):
     found = notes(*overrides, data=frame)
     assert found.startswith("Rows ")
     assert "was predicted as" in found
+
+
+def test_years_of_school_are_not_taken_for_schools(frame):
+    random = np.random.default_rng(0)
+    for school, is_noted in ((np.arange(200) % 20, True), (random.binomial(40, 0.1, 200), False)):
+        table = frame.assign(school=school, y=school + random.normal(size=200))
+        assert len(set(school)) >= 10
+        assert ("groups=school" in notes("target=y", data=table)) == is_noted

@@ -9,6 +9,7 @@ from mlcore import Dataset, Evaluation, shell_argument
 from mlcore_builtin.groups import share_their_target
 
 FEWEST_SUBJECTS = 10
+_LARGEST_SHARE = 0.15
 
 _SUBJECT = re.compile(
     r"(?i)(^|[\W_])(subj(ect)?|patient|participant|person|animal|mouse|speaker|student|customer"
@@ -41,6 +42,10 @@ def subjects_split_apart(data: Dataset, evaluation: Evaluation) -> Iterator[str]
     for position, name in enumerate(data.schema.columns):
         if _SUBJECT.search(name):
             values, codes = np.unique(data.X[:, position], return_inverse=True)
+            # Years of school or a family's size have a usual value, which numbered subjects lack.
+            is_lopsided = np.bincount(codes).max() > _LARGEST_SHARE * len(data)
+            if is_lopsided and name not in data.schema.categories:
+                continue
             if FEWEST_SUBJECTS <= len(values) <= len(data) / 2 and share_their_target(data, codes):
                 yield (
                     f"Rows with the same {name} resemble each other, and lie on both sides of the "

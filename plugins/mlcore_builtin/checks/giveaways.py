@@ -48,7 +48,7 @@ def giveaway_columns(data: Dataset) -> Iterator[str]:
     together = _defining(X, y) if schema.classes else _adding_up(schema, X, y)
     # With no other column to use, it is simply a problem that has an exact answer.
     if 0 < len(together) < len(schema.columns):
-        yield _note(data, sorted(together), "together give")
+        yield _note(data, sorted(together), "gives" if len(together) == 1 else "together give")
 
 
 def _note(data: Dataset, positions: list[int], verb: str) -> str:
