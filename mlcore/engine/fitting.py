@@ -27,10 +27,10 @@ class WarnedTogether(Exception):
 class _OnlyClass:
     """Stands in for a classifier that refuses to be fitted on a single class."""
 
-    code: int
+    classes_: Array
 
     def predict_with_scores(self, X: Array) -> Prediction:
-        return Prediction(np.full(len(X), self.code), np.ones((len(X), 1)))
+        return Prediction(self.classes_.repeat(len(X)), np.ones((len(X), 1)))
 
 
 @dataclass
@@ -55,8 +55,7 @@ class Variants:
     def fit(self, fold: Fold) -> None:
         first, X, y = self.models[0], fold.X_train, fold.y_train
         self._all_fitted_on = fold
-        is_one_class = bool(fold.schema.classes) and np.ptp(y) == 0
-        can_share = len(self.models) > 1 and not is_one_class
+        can_share = len(self.models) > 1 and not _is_one_class(y, fold.schema)
         if can_share and isinstance(first, FitsVariants):
             self.together(first.fit_variants, X, y, self.models)
             self._shared = first if isinstance(first, PredictsVariants) else None
@@ -66,7 +65,7 @@ class Variants:
         else:
             for index, notes in enumerate(self.notes):
                 with warnings_into(notes):
-                    self.models[index] = _fit_alone(self.models[index], X, y, is_one_class, notes)
+                    self.models[index] = fit_alone(self.models[index], X, y, fold.schema, notes)
         for model, notes in zip(self.models, self.notes, strict=True):
             if isinstance(model, HasNotes):
                 notes += model.notes_
@@ -97,12 +96,17 @@ class Variants:
         return output
 
 
-def _fit_alone(model: Any, X: Array, y: Array, is_one_class: bool, notes: list[str]) -> Any:
+def fit_alone(model: Any, X: Array, y: Array, schema: Schema, notes: list[str]) -> Any:
+    """The fitted model, or a stand-in if it refuses rows of a single class."""
     try:
         model.fit(X, y)
     except ValueError as error:
-        if isinstance(error, InputError) or not is_one_class:
+        if isinstance(error, InputError) or not _is_one_class(y, schema):
             raise
         notes.append("A split had one class to train on, so it predicts that class.")
-        return _OnlyClass(y[0])
+        return _OnlyClass(y[:1])
     return model
+
+
+def _is_one_class(y: Array, schema: Schema) -> bool:
+    return bool(schema.classes) and np.ptp(y) == 0

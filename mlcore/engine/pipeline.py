@@ -8,6 +8,7 @@ from mlcore.components.protocols import Model
 from mlcore.components.registry import Registry
 from mlcore.dataset import Array, Dataset
 from mlcore.engine.features import FeaturePlan, FittedFeatures
+from mlcore.engine.fitting import fit_alone
 from mlcore.engine.model_calls import predict
 from mlcore.engine.output_rule import OutputRule, apply_rule, fitted_target
 from mlcore.scoring.prediction import Prediction
@@ -35,6 +36,6 @@ def fit_pipeline(
     y = fitted_target(data.y, config["log_target"])
     steps, X, schema = plan.fit(data.X, y)
     model = plan.context.with_schema(schema).build("model", config["model"])
-    model.fit(X, y)
+    model = fit_alone(model, X, y, schema, notes=[])
     ranges = np.array([np.fmin.reduce(data.X), np.fmax.reduce(data.X)], float)
     return FittedPipeline(**vars(steps), model=model, ranges=ranges, rule=rule)

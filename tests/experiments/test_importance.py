@@ -55,3 +55,14 @@ def test_a_metric_where_lower_is_better_still_gives_positive_importance():
 def test_training_rows_are_refused():
     with pytest.raises(mlcore.InputError, match="held-out"):
         run("evaluator=resub", "importance=true")
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "log_loss"])
+def test_a_split_with_one_class_to_train_on_costs_no_importance(metric):
+    X = np.random.default_rng(0).normal(size=(120, 2))
+    y = (X[:, 1] > 0) & (np.arange(120) >= 30)
+    result = run(
+        "model=logistic", "evaluator=rolling", importance=True, rank_by=metric, data=(X, y)
+    )
+    assert any("one class to train on" in note for note in result.notes)
+    assert result.importance[0]["column"] == "x1"
