@@ -20,6 +20,7 @@ from mlcore.tables.columns import is_id_name
 from mlcore.tables.dates import holds_dates, read_dates
 from mlcore.tables.decisions import describe, near_duplicate_spellings
 from mlcore.tables.files import read_table
+from mlcore.tables.gap_spellings import gap_spellings
 from mlcore.tables.inputs import COUNTER, Inputs, choose_inputs
 from mlcore.tables.limits import check_cells
 from mlcore.tables.matching import (
@@ -127,6 +128,7 @@ def type_columns(
         texts=tuple(inputs.texts),
         day_first=inputs.dates,
         units=units,
+        gap_spellings=gap_spellings(inputs),
         image_shape=_image_shape(options.image_shape, inputs),
         layout=tuple(table.columns),
         has_header=table.has_header,

@@ -36,6 +36,8 @@ class TableSchema(Schema):
     """Of the columns that had one. None where they were not recorded."""
     day_first: Mapping[str, bool | None] | None = None
     """For each column of dates. None where they did not come from a table."""
+    gap_spellings: Mapping[str, str] | None = None
+    """How a column of categories wrote a missing value: NA, say, or "" for a gap."""
 
     def unit(self, name: str) -> str | None:
         return None if self.units is None else self.units.get(name, "")

@@ -12,6 +12,7 @@ import pandas as pd
 from mlcore.dataset import Array, Schema, default_columns
 from mlcore.errors import InputError, listing
 from mlcore.tables.columns import holds_numbers
+from mlcore.tables.gap_spellings import with_gap_spellings
 from mlcore.tables.images import image_files, image_rows
 from mlcore.tables.matching import (
     TableSchema,
@@ -67,13 +68,16 @@ def read_new_rows(
     if known is not schema and is_file:
         known = _with_label_column(known, given)
     table = match_columns(given, known, schema.columns)
-    columns, categories = read_inputs(table, known)
+    respelled, changes = with_gap_spellings(table, known.gap_spellings or {})
+    columns, categories = read_inputs(respelled, known)
     kept = {}
     for name in (table.find(column, "keep") for column in keep):
         cells = table.text(name) if is_file else frame.iloc[:, list(table.columns).index(name)]
         kept[name] = cells.to_numpy()
 
     notes = doubtful_percentages(table, known)
+    if changes:
+        notes.append(f"Missing values were read as in training: {listing(changes, 12)}.")
     if is_file and not (given.has_header and set(schema.columns) <= set(given.columns)):
         notes.append(f"The columns of {table.source} were read as: {listing(table.columns, 12)}.")
     gaps = []

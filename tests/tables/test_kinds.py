@@ -239,6 +239,23 @@ def test_every_kind_is_predicted_alike_from_another_spelling(cli):
     assert len(mlcore.predict(result, other[:1].assign(on=np.nan, review=None, engine=None))) == 1
 
 
+@pytest.mark.parametrize("word", ["NA", "None", ""])
+def test_a_missing_category_is_predicted_alike_from_a_file_and_from_pandas(word):
+    table = frame(alley=["paved", "paved", "gravel", word], y=[1.5, 1.5, 20.5, 300.5])
+    table.to_csv("data.csv", index=False)
+    table.replace(word, "N/A").to_csv("other.csv", index=False)
+    for source in ({"dataset": "table", "path": "data.csv"}, {"data": pd.read_csv("data.csv")}):
+        result = mlcore.run("tracking=none", "save=true", "model=tree", **source)
+        for rows in ("data.csv", "other.csv", pd.read_csv("data.csv")):
+            assert mlcore.predict(result, rows).tolist() == table.y.tolist()
+
+
+def test_a_gap_stays_apart_from_a_category_that_training_had_beside_gaps(read):
+    data = read(csv(country=["NA", "ZA", ""]))
+    codes = new(data, {"size": 1, "country": ["NA", None]}).X[:, 1]
+    np.testing.assert_array_equal(codes, [0, np.nan])
+
+
 def test_inputs_leaves_out_every_other_column(read):
     data = read(csv(user_id=[1, 2], n=[1, "oops", 2.5]), inputs=["user_id"])
     assert (data.schema.columns, list(data.unused)) == (("user_id",), ["size", "n"])
