@@ -155,11 +155,9 @@ def test_rows_that_cause_most_of_the_error_are_named(frame, evaluator):
     overrides = f"model=ols evaluator={evaluator}".split()
     assert "squared error" not in notes(*overrides, data=frame)
     frame.loc[17, "y"] = 25
-    assert "Row 17 (counting from 0) causes 9" in notes(*overrides, data=frame)
-    frame.loc[[40, 90], "y"] = 26, 25
-    found = notes(*overrides, data=frame)
-    assert found.startswith("Rows ")
-    assert "was predicted as" in found
+    assert "Row 17 causes over half" in notes(*overrides, data=frame)
+    frame.loc[[40, 90], "y"] = 30, 30
+    assert "Rows 40, 90 cause over half" in notes(*overrides, data=frame)
 
 
 def test_years_of_school_are_not_taken_for_schools(frame):

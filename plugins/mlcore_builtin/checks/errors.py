@@ -22,14 +22,11 @@ def dominant_errors(result: Result) -> str | None:
     shares = np.cumsum(squares[largest]) / squares.sum()
     if shares[-1] <= 0.5:
         return None
-    count = int((shares > 0.5).argmax()) + 1
-    rows = listing(largest[:count].tolist())
-    subject = f"Row {rows} (counting from 0) causes"
-    if count > 1:
-        subject = f"Rows {rows} (counting from 0) cause"
-    worst = errors.argmax()
+    rows = sorted(largest[: (shares > 0.5).argmax() + 1].tolist())
+    subject = f"Row {rows[0]} causes" if len(rows) == 1 else f"Rows {listing(rows)} cause"
+    # With no figures of its own, the note is printed once for all the jobs of a sweep.
     return (
-        f"{subject} {shares[count - 1]:.0%} of the squared error: {made.actual[worst]:,.7g} was "
-        f"predicted as {made.predicted[worst]:,.7g}. Look for a slip in the data or a case unlike "
-        "all the others. rank_by=mae gives such rows less weight."
+        f"{subject} over half of the squared error. mlcore report shows such rows, numbered from "
+        "0: look for a slip in the data, or a case unlike all the others. rank_by=mae gives them "
+        "less weight."
     )
