@@ -1,7 +1,7 @@
 """Arrays or a DataFrame passed from Python, as a dataset that a config can name."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 from mlcore.components.declaration import Component
 from mlcore.components.registry import Registry
@@ -17,6 +17,7 @@ def register_data(data: Any, registry: Registry) -> None:
     def memory(
         columns: ColumnOptions,
         missing: Sequence[str] | None = None,
+        decimal: Literal[".", ","] | None = None,
         day_first: bool | None = None,
         drop_rows: Sequence[int] | None = None,
     ) -> Dataset:
@@ -24,6 +25,7 @@ def register_data(data: Any, registry: Registry) -> None:
         options = {
             **vars(columns),
             "missing": missing,
+            "decimal": decimal,
             "day_first": day_first,
             "drop_rows": drop_rows,
         }

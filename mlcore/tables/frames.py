@@ -21,6 +21,7 @@ def frame_dataset(
     target: Any = None,
     task: Task | None = None,
     missing: Sequence[str] | None = None,
+    decimal: str | None = None,
     day_first: bool | None = None,
     drop_rows: Sequence[int] | None = None,
     **overrides: Any,
@@ -29,7 +30,7 @@ def frame_dataset(
 
     `target` is a name, a position or the values, and `overrides` are fields of `ColumnOptions`.
     """
-    table = replace(frame_table(frame, "The DataFrame"), day_first=day_first)
+    table = replace(frame_table(frame, "The DataFrame"), decimal=decimal, day_first=day_first)
     values = target if np.ndim(target) > 0 else None
     if values is not None:
         table, target = _with_target(table, frame, target)

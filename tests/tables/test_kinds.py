@@ -256,6 +256,15 @@ def test_a_gap_stays_apart_from_a_category_that_training_had_beside_gaps(read):
     np.testing.assert_array_equal(codes, [0, np.nan])
 
 
+@pytest.mark.parametrize(("decimal", "amount"), [(".", 1200), (",", 1.2)])
+def test_a_dataframes_comma_is_asked_about_and_can_be_settled(decimal, amount):
+    table = frame(y=[f"${n},200" for n in range(1, ROWS + 1)])
+    with pytest.raises(mlcore.InputError, match="Give decimal="):
+        mlcore.run("tracking=none", data=table)
+    settings = ("tracking=none", "evaluator=resub", "task=regression", f"decimal={decimal}")
+    assert mlcore.run(*settings, data=table).predictions.actual[0] == amount
+
+
 def test_inputs_leaves_out_every_other_column(read):
     data = read(csv(user_id=[1, 2], n=[1, "oops", 2.5]), inputs=["user_id"])
     assert (data.schema.columns, list(data.unused)) == (("user_id",), ["size", "n"])
