@@ -1,13 +1,16 @@
 """The names and types of a user's DataFrame, so that their own pipeline gets it back as it was."""
 
 import warnings
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mlcore.encoding.frames import FrameColumn
+from mlcore.errors import InputError
 from mlcore.tables.table import as_text, frame_table
+from mlcore.tables.units import first_word, read_amounts
 
 
 def frame_columns(data: Any) -> dict[str, FrameColumn] | None:
@@ -28,10 +31,22 @@ def _describe(label: Any, column: pd.Series) -> FrameColumn:
         date_format = _date_format(column.dropna())
     elif column.dtype.kind in "bO":
         levels = column.dropna().drop_duplicates()
-    by_text = dict(zip(as_text(levels), levels.tolist(), strict=True))
+    by_text: dict[str | float, Any] = dict(zip(as_text(levels), levels.tolist(), strict=True))
+    if column.dtype.kind == "O" and not is_category:
+        by_text |= _by_amount(column.dropna().drop_duplicates())
     is_ordered = is_category and bool(column.cat.ordered)
     label = label.item() if isinstance(label, np.generic) else label
     return FrameColumn(label, str(column.dtype), by_text, is_ordered, date_format)
+
+
+def _by_amount(cells: pd.Series) -> dict[str | float, Any]:
+    """Cells such as 1197 CC, by the numbers that they are read as."""
+    with suppress(InputError):
+        table = frame_table(cells.to_frame("cells"), "The DataFrame")
+        amounts = read_amounts(table, "cells", first_word(table, "cells") or None).tolist()
+        pairs = zip(amounts, cells, strict=True)
+        return {amount: cell for amount, cell in pairs if not np.isnan(amount)}
+    return {}
 
 
 def _date_format(texts: pd.Series) -> str | None:

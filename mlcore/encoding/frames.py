@@ -26,8 +26,8 @@ class FrameColumn:
 
     label: str | int
     dtype: str
-    levels: Mapping[str, Any]
-    """Its values by their text, if they are categories or no strings."""
+    levels: Mapping[str | float, Any]
+    """Its values by their text, if they are categories or no strings, or by their amount."""
     is_ordered: bool = False
     date_format: str | None = None
 
@@ -42,7 +42,9 @@ class FrameColumn:
             return cells.astype(pd.CategoricalDtype(levels, self.is_ordered))
         if isinstance(dtype, pd.DatetimeTZDtype):
             return cells.dt.tz_localize(dtype.tz, ambiguous=True).astype(dtype)
-        if dtype.kind in "iuf":
+        if dtype.kind == "m" and cells.dtype.kind == "f":
+            cells = pd.to_timedelta(cells, "h").dt.round("us")
+        elif dtype.kind in "iuf":
             cells = pd.to_numeric(cells)
         elif dtype.kind == "O" and cells.dtype.kind == "M":
             cells = cells.dt.strftime(self.date_format or "%Y-%m-%d %H:%M:%S")

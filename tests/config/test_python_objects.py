@@ -195,3 +195,25 @@ def test_predefined_folds_must_be_those_of_the_rows_in_use():
     assert run(evaluator=folds).predictions.fold[:51].tolist() == [0] * 50 + [1]
     with pytest.raises(mlcore.InputError, match="folds for 150 rows, but 60 rows are in use"):
         run("take=60", evaluator=folds)
+
+
+def test_a_pipeline_gets_amounts_and_times_as_they_were_written():
+    seconds = pd.Series(np.arange(40) * 1201)
+    clock = pd.Timestamp("2020-01-01") + pd.to_timedelta(seconds, "s")
+    frame = pd.DataFrame(
+        {
+            "engine": [f"{n:,}.0 CC" if n else None for n in seconds],
+            "price": [f"${n}.50" for n in seconds],
+            "start": clock.dt.strftime("%I:%M %p"),
+            "at": clock.dt.time,
+            "took": pd.to_timedelta(seconds, "s"),
+        }
+    )
+
+    def as_written(given):
+        pd.testing.assert_frame_equal(given, frame)
+        return given.took.dt.total_seconds().to_frame()
+
+    model = make_pipeline(FunctionTransformer(as_written), Ridge(1e-9))
+    result = run("evaluator=resub", model=model, data=frame.assign(y=seconds / 7))
+    assert result.predictions.predicted == pytest.approx(seconds / 7, abs=1e-6)
