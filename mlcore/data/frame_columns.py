@@ -9,7 +9,7 @@ import pandas as pd
 
 from mlcore.encoding.frames import FrameColumn
 from mlcore.errors import InputError
-from mlcore.tables.table import as_text, frame_table
+from mlcore.tables.table import as_text, frame_table, is_numeric
 from mlcore.tables.units import first_word, read_amounts
 
 
@@ -36,7 +36,8 @@ def _describe(label: Any, column: pd.Series) -> FrameColumn:
         by_text |= _by_amount(column.dropna().drop_duplicates())
     is_ordered = is_category and bool(column.cat.ordered)
     label = label.item() if isinstance(label, np.generic) else label
-    return FrameColumn(label, str(column.dtype), by_text, is_ordered, date_format)
+    largest = float(column.max()) if is_numeric(column) and column.count() else 0
+    return FrameColumn(label, str(column.dtype), by_text, is_ordered, date_format, largest)
 
 
 def _by_amount(cells: pd.Series) -> dict[str | float, Any]:

@@ -30,6 +30,8 @@ class FrameColumn:
     """Its values by their text, if they are categories or no strings, or by their amount."""
     is_ordered: bool = False
     date_format: str | None = None
+    largest: float = 0
+    """Of a column of numbers. Should they be dates, it tells which way they count."""
 
     def restore(self, cells: pd.Series) -> pd.Series:
         if self.levels:
@@ -44,6 +46,8 @@ class FrameColumn:
             return cells.dt.tz_localize(dtype.tz, ambiguous=True).astype(dtype)
         if dtype.kind == "m" and cells.dtype.kind == "f":
             cells = pd.to_timedelta(cells, "h").dt.round("us")
+        elif dtype.kind in "iuf" and cells.dtype.kind == "M":
+            cells = self._dates_as_numbers(cells)
         elif dtype.kind in "iuf":
             cells = pd.to_numeric(cells)
         elif dtype.kind == "O" and cells.dtype.kind == "M":
@@ -53,6 +57,17 @@ class FrameColumn:
             is_whole = cells.notna().all() and (cells == cells.astype(dtype)).all()
             return cells.astype(dtype) if is_whole else cells
         return cells.astype(dtype).where(cells.notna())
+
+    def _dates_as_numbers(self, times: pd.Series) -> pd.Series:
+        """As a year, Excel's count of days, 20200131, or Unix time in seconds or milliseconds."""
+        if self.largest < 1e4:
+            return times.dt.year
+        if self.largest < 1e5:
+            return (times - pd.Timestamp("1899-12-30")) / pd.Timedelta(days=1)
+        if self.largest < 1e8:
+            return pd.to_numeric(times.dt.strftime("%Y%m%d"))
+        milliseconds = (times - pd.Timestamp(0)) // pd.Timedelta(milliseconds=1)
+        return milliseconds / 1000 if self.largest <= 1e10 else milliseconds
 
 
 def _if_offered(method: _Method) -> _Method:

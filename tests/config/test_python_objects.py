@@ -197,7 +197,7 @@ def test_predefined_folds_must_be_those_of_the_rows_in_use():
         run("take=60", evaluator=folds)
 
 
-def test_a_pipeline_gets_amounts_and_times_as_they_were_written():
+def test_a_pipeline_gets_amounts_times_and_numbered_dates_as_they_were_written():
     seconds = pd.Series(np.arange(40) * 1201)
     clock = pd.Timestamp("2020-01-01") + pd.to_timedelta(seconds, "s")
     frame = pd.DataFrame(
@@ -207,6 +207,10 @@ def test_a_pipeline_gets_amounts_and_times_as_they_were_written():
             "start": clock.dt.strftime("%I:%M %p"),
             "at": clock.dt.time,
             "took": pd.to_timedelta(seconds, "s"),
+            "first_date": 19_750_101 + seconds % 28,
+            "excel_date": 43_000.5 + seconds,
+            "timestamp": 1_583_193_600 + seconds,
+            "last_date": 1_583_193_600_000 + seconds,
         }
     )
 
