@@ -14,7 +14,7 @@ from mlcore.comparison.ranking import LEVEL, rounded_merit
 from mlcore.comparison.stored_metrics import metrics_of
 from mlcore.dataset import Array
 from mlcore.errors import listing
-from mlcore.parameters.spelling import spell
+from mlcore.parameters.spelling import assignments
 from mlcore.scoring.significance import friedman, holm, wilcoxon
 from mlcore.storage.formats import FORMAT_VERSION
 from mlcore.storage.result import Result
@@ -130,7 +130,7 @@ def _arrange(groups: list[list[Result]]) -> tuple[list[str], list[dict[str, Resu
 
     def name(own: Settings, is_method: bool) -> str:
         shown = (key for key in own if (key in of_method) == is_method and key != "rank_by")
-        return " ".join(f"{key}={spell(own[key])}" for key in shown)
+        return assignments({key: own[key] for key in shown})
 
     return (
         [name(settings[group[0]], False) or group[0].id for group in groups],

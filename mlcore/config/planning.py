@@ -25,7 +25,7 @@ from mlcore.config.validation import check_config
 from mlcore.data.selection import SELECT
 from mlcore.errors import InputError
 from mlcore.parameters.parameter import KINDS
-from mlcore.parameters.spelling import spell
+from mlcore.parameters.spelling import assignments
 from mlcore.storage.records import Config
 
 
@@ -223,7 +223,7 @@ def _only_suitable(
         varied = jobs[position].varied
         # Where other jobs of the same component stay, this one is named in full.
         keys = varied if (kind, varied[kind]) in remaining else [kind]
-        left_out = [*left_out, (" ".join(f"{key}={spell(varied[key])}" for key in keys), reason)]
+        left_out = [*left_out, (assignments({key: varied[key] for key in keys}), reason)]
     if not left_out:
         return jobs
     note = left_out_note(left_out)

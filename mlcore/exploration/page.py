@@ -30,8 +30,9 @@ from mlcore.pages.blocks import (
 from mlcore.pages.palette import GREY, MAIN
 from mlcore.pages.plots import histogram, short
 from mlcore.pages.rows import cell_text
+from mlcore.storage.result import dataset_name
 from mlcore.views.phrases import counted
-from mlcore.views.setup import component, data_size, dataset_facts, dataset_name, selection
+from mlcore.views.setup import component, data_size, dataset_facts, selection
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

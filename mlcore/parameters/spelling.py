@@ -28,6 +28,11 @@ def _spell_item(value: Any) -> str:
     return spell(value)
 
 
+def assignments(values: Mapping[str, Any]) -> str:
+    """Several keys and values, as they are typed: `model=knn k=3`."""
+    return " ".join(f"{key}={spell(value)}" for key, value in values.items())
+
+
 def shell_argument(key: str, value: Any) -> str:
     """`key=value` for a message, ready to paste into a shell: `'drop=[a,b]'`, `target=price`."""
     is_misread = isinstance(value, str | Path) and _MISREAD.search(str(value))

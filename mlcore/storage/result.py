@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any, Literal, Self
 
 from mlcore.errors import InputError
-from mlcore.parameters.spelling import spell
+from mlcore.parameters.spelling import assignments
 from mlcore.storage import migrations
 from mlcore.storage.formats import FORMAT_VERSION, known_fields, read_record
 from mlcore.storage.predictions import PredictionTable
@@ -88,16 +88,13 @@ class Result:
     def name(self) -> str:
         """What varied in a sweep, else the given name, or the model and dataset."""
         if self.varied:
-            return " ".join(f"{key}={spell(value)}" for key, value in self.varied.items())
+            return assignments(self.varied)
         if self.config["name"] and not self.sweep:
             return self.config["name"]
-        dataset = self.config["dataset"]
-        # This class reads both kinds of slash, and the run may come from another system.
-        file = PureWindowsPath(str(dataset.get("path") or ""))
         model = self.config["model"]
         # A component that wraps any class says less than the class does.
         method = str(model.get("estimator") or model["name"]).rpartition(".")[2]
-        return f"{method} on {file.name if file.suffix else dataset['name']}"
+        return f"{method} on {dataset_name(self.config)}"
 
     def to_dict(self) -> dict[str, Any]:
         record = {item.name: getattr(self, item.name) for item in fields(self)}
@@ -121,6 +118,13 @@ class Result:
         from mlcore.views.notebook import run_html
 
         return run_html(self)
+
+
+def dataset_name(config: Config) -> str:
+    """Its file's name, if it has a file."""
+    # This class reads both kinds of slash, and the run may come from another system.
+    file = PureWindowsPath(str(config["dataset"].get("path") or ""))
+    return file.name if file.suffix else str(config["dataset"]["name"])
 
 
 def plain_json(record: dict[str, Any]) -> dict[str, Any]:

@@ -4,14 +4,13 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable
-from pathlib import PureWindowsPath
 from typing import Any
 
 from mlflow.entities import Dataset, DatasetInput, Metric, Param
 
 from mlcore.config.settings import OPERATIONAL
 from mlcore.parameters.spelling import flatten, spell
-from mlcore.storage.result import Result
+from mlcore.storage.result import Result, dataset_name
 from mlcore.storage.sweeps import Sweep
 
 _MOST_CLASSES = 50
@@ -75,9 +74,7 @@ def tags(result: Result) -> dict[str, str]:
 
 
 def dataset(result: Result) -> DatasetInput:
-    section = result.config["dataset"]
-    path = str(section.get("path") or "")
-    name = PureWindowsPath(path).name if PureWindowsPath(path).suffix else section["name"]
+    name, path = dataset_name(result.config), str(result.config["dataset"].get("path") or "")
     kind, source = "code", json.dumps({"tags": {}})
     if path:
         kind, source = "local", json.dumps({"uri": path})

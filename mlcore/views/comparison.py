@@ -6,10 +6,11 @@ from typing import Any
 from mlcore.comparison import Comparison, Standing
 from mlcore.errors import listing
 from mlcore.pages.blocks import Block, Cell, Page, Shaded, Table, portion
-from mlcore.parameters.spelling import spell
+from mlcore.parameters.spelling import assignments, spell
+from mlcore.storage.result import dataset_name
 from mlcore.views.exports import RENDERERS, as_csv
-from mlcore.views.phrases import assignments, counted, p_value, score_text
-from mlcore.views.setup import dataset_name, setup_facts
+from mlcore.views.phrases import counted, p_value, score_text
+from mlcore.views.setup import setup_facts
 
 MARKS = {"best": "* best", "tied": "= tied", "worse": "worse", "mixed": "mixed"}
 _MOST_NAMED = 3
@@ -67,8 +68,8 @@ def conclusions(comparison: Comparison, omit: Collection[str] = ()) -> list[str]
     """
 
     def name(standing: Standing) -> str:
-        shown = (f"{k}={spell(v)}" for k, v in standing.settings.items() if k not in omit)
-        return " ".join(shown) or standing.result.id
+        shown = {k: v for k, v in standing.settings.items() if k not in omit}
+        return assignments(shown) or standing.result.id
 
     lines = [_leader(comparison, name), _corrected(comparison), _lead(comparison, name)]
     lines += [

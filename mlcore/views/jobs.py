@@ -6,11 +6,11 @@ from textwrap import shorten
 from mlcore.comparison import Comparison
 from mlcore.comparison.stored_metrics import main_metrics
 from mlcore.pages.blocks import Table, portion
-from mlcore.parameters.spelling import spell
+from mlcore.parameters.spelling import assignments, spell
 from mlcore.storage.result import Result
 from mlcore.views.comparison import MARKS, setting_columns
 from mlcore.views.learned import FEW_EFFECTS, learned_summary
-from mlcore.views.phrases import assignments, score_text
+from mlcore.views.phrases import score_text
 
 _MOST_METRICS = 4
 _SHORT_SUMMARY = 60

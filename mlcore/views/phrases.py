@@ -1,11 +1,9 @@
-"""Numbers, counts and settings, worded the same way in every view."""
+"""Numbers, counts and times, worded the same way in every view."""
 
 import math
-from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from mlcore.parameters.spelling import spell
 from mlcore.storage.result import Result
 
 
@@ -42,11 +40,6 @@ def p_value(p: float) -> str:
 def counted(count: int, noun: str) -> str:
     plural = "es" if noun.endswith("s") else "s"
     return f"{count:,} {noun}{'' if count == 1 else plural}"
-
-
-def assignments(values: Mapping[str, Any]) -> str:
-    """As they would be typed."""
-    return " ".join(f"{key}={spell(value)}" for key, value in values.items())
 
 
 def shareable(error: str) -> str:

@@ -1,16 +1,15 @@
 """What was run on what: the header of every view."""
 
 from collections.abc import Collection, Mapping, Sequence, Sized
-from pathlib import PureWindowsPath
 from typing import Any
 
 from mlcore.errors import listing
 from mlcore.pages.blocks import Facts
-from mlcore.parameters.spelling import flatten
+from mlcore.parameters.spelling import assignments, flatten
 from mlcore.storage.records import Config
 from mlcore.storage.result import Result
 from mlcore.tables.decisions import without_advice
-from mlcore.views.phrases import assignments, counted
+from mlcore.views.phrases import counted
 
 _RANKED_BY = "Ranked by "
 _AROUND_THE_MODEL = ("decision_threshold", "calibrate", "log_target")
@@ -86,13 +85,6 @@ def _setup(result: Result, omit: Collection[str]) -> dict[str, str]:
     if description := result.evaluation["description"]:
         lines["evaluator"] += f": {description}"
     return lines
-
-
-def dataset_name(config: Config) -> str:
-    """Its file's name, if it has a file."""
-    # This class reads both kinds of slash, and the run may come from another system.
-    file = PureWindowsPath(str(config["dataset"].get("path") or ""))
-    return file.name if file.suffix else str(config["dataset"]["name"])
 
 
 def selection(config: Config) -> str:

@@ -9,11 +9,12 @@ from mlcore.comparison.pairing import same_rows
 from mlcore.errors import listing
 from mlcore.pages.blocks import Block, Detail, Notes, Page
 from mlcore.pages.text import as_text
+from mlcore.parameters.spelling import assignments
 from mlcore.storage.result import Result
 from mlcore.views.benchmark import benchmark_blocks
 from mlcore.views.comparison import conclusions
 from mlcore.views.jobs import family_tables, jobs_table, learned_tables
-from mlcore.views.phrases import assignments, counted, shareable
+from mlcore.views.phrases import counted, shareable
 from mlcore.views.setup import setup_facts
 
 _MOST_SUMMARIES = 4

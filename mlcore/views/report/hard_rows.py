@@ -11,10 +11,10 @@ from mlcore.dataset import Array, Dataset
 from mlcore.errors import listing
 from mlcore.pages.blocks import Block, Cell, Shaded, portion
 from mlcore.pages.rows import cell_text
+from mlcore.parameters.spelling import assignments
 from mlcore.storage.result import Result
 from mlcore.storage.scored import borrow_predictions
 from mlcore.system.progress import progress
-from mlcore.views.phrases import assignments
 from mlcore.views.report.mistakes import row_table
 from mlcore.views.report.sources import ReportSources
 from mlcore.views.sweep import shared_values

@@ -13,9 +13,8 @@ import numpy as np
 from mlcore.pages.blocks import Key, Plot, portion
 from mlcore.pages.palette import GREY, MAIN, STYLES, Style
 from mlcore.pages.plots import draw_points, short
-from mlcore.parameters.spelling import spell
+from mlcore.parameters.spelling import assignments, spell
 from mlcore.storage.result import Result
-from mlcore.views.phrases import assignments
 from mlcore.views.run import scores_by_size
 
 if TYPE_CHECKING:
