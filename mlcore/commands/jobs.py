@@ -11,6 +11,7 @@ from mlcore.config.planning import Job, Request
 from mlcore.execution.running import StoredJobs, run_jobs
 from mlcore.parameters.spelling import shell_words
 from mlcore.storage.records import Config
+from mlcore.storage.sweeps import best_run
 from mlcore.system.terminal import show
 from mlcore.views.outcome import short_path, show_outcome
 
@@ -45,7 +46,7 @@ def _show_results(options: Config, done: StoredJobs) -> int:
 
 
 def _show_predict_command(done: StoredJobs, runs_dir: Path) -> None:
-    result = done.sweep.best() if done.sweep else done.results[0]
+    result = best_run(done.results) if done.sweep else done.results[0]
     if result and result.status == "finished" and result.config["save"]:
         reference = result.id if done.sweep else result.config["name"] or result.id
         file = "NEW_IMAGE.png" if result.data["image_shape"] else "NEW_ROWS.csv"

@@ -8,7 +8,7 @@ from pathlib import Path
 from mlcore.errors import InputError, listing, suggest
 from mlcore.storage.ids import command_id, is_id
 from mlcore.storage.result import Result
-from mlcore.storage.sweeps import Sweep, skip
+from mlcore.storage.sweeps import Sweep, best_run, skip
 
 
 def is_sweep(folder: Path) -> bool:
@@ -64,7 +64,7 @@ class RunStore:
     def find_run(self, reference: str | os.PathLike[str]) -> Result:
         found = self.find(reference)
         if isinstance(found, Sweep):
-            best = found.best()
+            best = best_run(found.results())
             example = f", such as the best, {best.id}" if best else ""
             raise InputError(f"{reference} is a sweep. Name one of its runs{example}.")
         return found

@@ -1,6 +1,7 @@
 """The record of a sweep: which runs answer which of its jobs."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PureWindowsPath
@@ -63,12 +64,6 @@ class Sweep:
                     skip(str(error))
         return results
 
-    def best(self) -> Result | None:
-        """The run with the best score, if all were scored in one way on the same rows."""
-        scored = [result for result in self.results() if result.merit is not None]
-        ways = {(r.headline, r.data["fingerprint"], r.evaluation["fingerprint"]) for r in scored}
-        return max(scored, key=lambda result: result.merit or 0) if len(ways) == 1 else None
-
     def write(self, folder: Path | None = None) -> None:
         record = {key: value for key, value in vars(self).items() if key != "dir"}
         text = json.dumps({"format_version": FORMAT_VERSION, **record}, indent=1)
@@ -79,6 +74,13 @@ class Sweep:
         record = known_fields(read_record(folder / "sweep.json", {}), cls)
         check_sweep(record, cls, folder / "sweep.json")
         return cls(**{**record, "dir": folder})
+
+
+def best_run(results: Sequence[Result]) -> Result | None:
+    """The run with the best score, if all were scored in one way on the same rows."""
+    scored = [result for result in results if result.merit is not None]
+    ways = {(r.headline, r.data["fingerprint"], r.evaluation["fingerprint"]) for r in scored}
+    return max(scored, key=lambda result: result.merit or 0) if len(ways) == 1 else None
 
 
 @cache

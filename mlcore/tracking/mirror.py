@@ -16,7 +16,7 @@ from mlcore.storage.claims import abandoned, claim
 from mlcore.storage.ids import command_id, is_id
 from mlcore.storage.result import Result
 from mlcore.storage.store import is_sweep, read
-from mlcore.storage.sweeps import Sweep
+from mlcore.storage.sweeps import Sweep, best_run
 from mlcore.tracking import entities
 from mlcore.tracking.connection import Connection, connect
 from mlcore.tracking.places import scratch_folder
@@ -202,7 +202,7 @@ class Mirror:
         self.sent += 1
 
     def _log_sweep(self, run: Run, sweep: Sweep) -> None:
-        if best := sweep.best():
+        if best := best_run(sweep.results()):
             tags = [RunTag("mlcore.best", entities.run_name(best))]
             self._client.log_batch(run.info.run_id, entities.best(best, _start(sweep)), tags=tags)
         if any(command_id(job["id"]) != sweep.id for job in sweep.jobs):

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from mlcore.storage.result import Result
-from mlcore.storage.sweeps import Sweep
+from mlcore.storage.sweeps import Sweep, best_run
 from mlcore.system.terminal import show, table
 from mlcore.views.phrases import score_text, started
 
@@ -12,7 +12,7 @@ from mlcore.views.phrases import score_text, started
 def show_runs(records: Sequence[Result | Sweep], output: str) -> None:
     rows = []
     for record in records:
-        best = record.best() if isinstance(record, Sweep) else record
+        best = best_run(record.results()) if isinstance(record, Sweep) else record
         if best and best.error:
             best = None
         jobs = len(record.jobs) if isinstance(record, Sweep) else None

@@ -6,7 +6,7 @@ from pathlib import Path
 from mlcore.pages.text import as_text
 from mlcore.parameters.spelling import shell_words
 from mlcore.storage.result import Result
-from mlcore.storage.sweeps import Sweep
+from mlcore.storage.sweeps import Sweep, best_run
 from mlcore.system.terminal import show, tell
 from mlcore.views.phrases import counted
 from mlcore.views.run import run_view
@@ -24,7 +24,7 @@ def show_outcome(
         show(
             f"\nSweep {sweep.id}: {counted(len(results), 'run')} in {short_path(sweep.dir.parent)}"
         )
-        if command := _saving_command(sweep, results):
+        if command := _saving_command(results):
             show(f"To save the best model: {command}")
     elif results[0].dir:
         if results[0].status == "finished":
@@ -42,11 +42,11 @@ def show_outcome(
             tell(f"{subject} failed: {result.error}{where}")
 
 
-def _saving_command(sweep: Sweep, results: Sequence[Result]) -> str | None:
+def _saving_command(results: Sequence[Result]) -> str | None:
     """After a choice among models, which is where a study goes on to predict."""
     if not any("model" in result.varied for result in results):
         return None
-    best = sweep.best()
+    best = best_run(results)
     if not (best and best.dir) or best.config["save"]:
         return None
     return shell_words(["mlcore", "rerun", short_path(best.dir), "save=true"])

@@ -20,9 +20,11 @@ from mlcore.storage.sweeps import Sweep
 _FROM_PYTHON = f"dataset={IN_MEMORY}"
 
 
-def reproduction_blocks(record: Result | Sweep, registry: Registry) -> Iterator[Block]:
+def reproduction_blocks(
+    record: Result | Sweep, runs: Sequence[Result], registry: Registry
+) -> Iterator[Block]:
     yield from _commands(record, registry)
-    for result in [record] if isinstance(record, Result) else record.results()[:1]:
+    for result in runs[:1]:
         if versions := [f"{name} {version}" for name, version in result.versions.items()]:
             yield f"Run with {', '.join(versions)}."
 

@@ -34,5 +34,5 @@ def run_page(
             plugins.hooks.report_sections, result, data, sources
         ):
             page = page.extended(heading, blocks)
-    page = page.extended("Reproduce", reproduction_blocks(result, registry))
+    page = page.extended("Reproduce", reproduction_blocks(result, [result], registry))
     return replace(page, lead=[*page.lead, Notes(sources.notes)])

@@ -45,7 +45,7 @@ def sweep_page(sweep: Sweep, plugins: Plugins, sources: ReportSources) -> Page:
         **page.sections,
         "Ranking": list(_rankings(comparisons)),
         "Hardest rows": sources.collect("the hardest rows", hard_row_blocks(finished, sources)),
-        "Reproduce": list(reproduction_blocks(sweep, plugins.registry)),
+        "Reproduce": list(reproduction_blocks(sweep, results, plugins.registry)),
     }
     return replace(
         page,
