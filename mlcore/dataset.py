@@ -254,6 +254,11 @@ class Dataset:
         return replace(self, X=X, schema=schema, unused={**self.unused, **moved})
 
 
+def describe_target(schema: Schema) -> str:
+    """What the target holds, for a message: "3 classes" or "numbers"."""
+    return f"{len(schema.classes):,} classes" if schema.classes else "numbers"
+
+
 def as_datetimes(days: Array) -> Array:
     """Days since the start of 1970 as `datetime64`, rounded so that 1:00 is never 0:59:59.999."""
     return np.round(days.astype(np.float64) * MILLISECONDS_A_DAY).astype("datetime64[ms]")

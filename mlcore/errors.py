@@ -17,6 +17,11 @@ class RunFailed(RuntimeError):
     """A run from Python failed for a reason other than its input; it is stored as failed."""
 
 
+def counted(count: int, noun: str) -> str:
+    plural = "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}{'' if count == 1 else plural}"
+
+
 def listing(names: Iterable[object], most: int = _MOST_LISTED) -> str:
     """Join names with commas, cutting a long list short."""
     texts = [str(name) for name in names]

@@ -1,4 +1,5 @@
 from mlcore.commands.arguments import RUNS, RunsDir
+from mlcore.errors import counted
 from mlcore.storage.store import RunStore
 from mlcore.system.terminal import show, tell
 from mlcore.tracking.sharing import sync
@@ -10,7 +11,7 @@ def command(*, runs_dir: RunsDir = RUNS) -> int:
         show(f"There are no runs in {runs_dir}.")
         return 0
     sent, problem = sync(runs_dir)
-    runs = "1 run" if sent == 1 else f"{sent:,} runs"
+    runs = counted(sent, "run")
     if problem:
         tell(f"Sent {runs}, but MLflow is not up to date: {problem}")
         return 1

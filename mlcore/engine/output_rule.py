@@ -7,7 +7,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from mlcore.dataset import Array, Dataset, Schema, read_only
+from mlcore.dataset import Array, Dataset, Schema, describe_target, read_only
 from mlcore.engine.calibration import Calibration, calibrated, fit_calibration
 from mlcore.errors import InputError
 from mlcore.scoring.metrics import Metric
@@ -33,7 +33,7 @@ class OutputRule(TypedDict, total=False):
 def check_rule(config: Config, data: Dataset) -> None:
     """Refuse settings that the target cannot take."""
     schema, threshold = data.schema, config["decision_threshold"]
-    held = f"{len(schema.classes):,} classes" if schema.classes else "numbers"
+    held = describe_target(schema)
     if threshold is not None and len(schema.classes) != 2:
         fix = " positive=LABEL sets one class against the rest." if schema.classes else ""
         raise InputError(

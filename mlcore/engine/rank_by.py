@@ -4,7 +4,7 @@ import numpy as np
 
 from mlcore.components.metrics import metrics_for, why_unsuitable
 from mlcore.components.registry import Registry
-from mlcore.dataset import Dataset
+from mlcore.dataset import Dataset, describe_target
 from mlcore.errors import InputError, suggest
 from mlcore.scoring.metrics import Metric
 from mlcore.scoring.prediction import MOST_CLASS_SCORES, keeps_class_scores
@@ -29,7 +29,7 @@ def ranking_metric(
         known = {metric.name: metric for metric in registry.as_announced("metric")}
         if name not in known:
             raise InputError(f"rank_by={name}: there is no such metric. {suggest(name, suitable)}")
-        held = f"{len(schema.classes):,} classes" if schema.classes else "numbers"
+        held = describe_target(schema)
         raise InputError(
             f"rank_by={name} needs {why_unsuitable(known[name], len(schema.classes))}, but "
             f"{schema.target} holds {held}. Choose from: {', '.join(suitable)}."

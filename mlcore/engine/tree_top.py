@@ -7,6 +7,7 @@ import numpy as np
 
 from mlcore.dataset import Array, Schema
 from mlcore.encoding.steps import shown_name
+from mlcore.errors import counted
 
 DEPTH = 3
 
@@ -54,7 +55,7 @@ def _lines(node: dict[str, Any], condition: str, level: int) -> Iterator[str]:
         outcome = f"{node['predicts']} ({node['share']:.0%})"
     else:
         outcome = _number(node["predicts"])
-    rows = "1 row" if node["rows"] == 1 else f"{node['rows']:,} rows"
+    rows = counted(node["rows"], "row")
     more = " ..." if "continues" in node else ""
     yield f"{'  ' * level}{condition}: {rows}, {outcome}{more}"
     if "if" in node:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from mlcore.errors import counted
 from mlcore.exploration.explored_rows import ExploredRows
 from mlcore.exploration.findings import Findings
 from mlcore.pages.blocks import Beside, Block, Cell, Gallery, Plot, Table, Tile, portion
@@ -14,7 +15,6 @@ from mlcore.pages.moments import GroupMoments
 from mlcore.pages.palette import ACCENT, INK, MAIN
 from mlcore.pages.plots import short
 from mlcore.pages.rows import Images
-from mlcore.views.phrases import counted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mlcore.errors import listing
+from mlcore.errors import counted, listing
 from mlcore.exploration.column_blocks import column_blocks, column_plots
 from mlcore.exploration.distance_blocks import distance_blocks
 from mlcore.exploration.explored_rows import ExploredRows
@@ -31,7 +31,6 @@ from mlcore.pages.palette import GREY, MAIN
 from mlcore.pages.plots import histogram, short
 from mlcore.pages.rows import cell_text
 from mlcore.storage.result import dataset_name
-from mlcore.views.phrases import counted
 from mlcore.views.setup import component, data_size, dataset_facts, selection
 
 if TYPE_CHECKING:

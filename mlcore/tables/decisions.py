@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from mlcore.dataset import Dataset, Schema, as_datetimes
+from mlcore.dataset import Dataset, Schema, as_datetimes, describe_target
 from mlcore.errors import listing
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def describe(
     for part in parts:
         reading = f" ({' '.join(part.reading)})" if part.reading else ""
         lines.append(f"{part.source}: {len(part):,} rows, {len(part.columns):,} columns{reading}")
-    held = f"{len(schema.classes):,} classes" if schema.classes else "numbers"
+    held = describe_target(schema)
     lines.append(f"Target: {schema.target}, {held}")
     if schema.image_shape:
         lines.append("Pixels: {} x {}".format(*schema.image_shape))

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from mlcore.comparison.across import Benchmark
 from mlcore.comparison.ranking import LEVEL
-from mlcore.errors import listing
+from mlcore.errors import counted, listing
 from mlcore.pages.blocks import Block, Cell, Page, Shaded, Table, portion
 from mlcore.views.exports import RENDERERS, as_csv
-from mlcore.views.phrases import counted, p_value, score_text
+from mlcore.views.phrases import p_value, score_text
 from mlcore.views.setup import setup_facts
 
 _MOST_PAIRS = 15

@@ -6,11 +6,12 @@ from typing import Final
 import numpy as np
 
 from mlcore.dataset import Array
+from mlcore.errors import counted
 from mlcore.pages.blocks import Beside, Block, Cell, Detail, Shaded, Table, portion
 from mlcore.scoring.confusion import confused_pairs, worst_class
 from mlcore.storage.records import ClassFigures
 from mlcore.storage.result import Result
-from mlcore.views.phrases import counted, number
+from mlcore.views.phrases import number
 
 _MOST_CLASSES_SHOWN = 20
 _MOST_PAIRS = 5

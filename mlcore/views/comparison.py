@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from mlcore.comparison import Comparison, Standing
-from mlcore.errors import listing
+from mlcore.errors import counted, listing
 from mlcore.pages.blocks import Block, Cell, Page, Shaded, Table, portion
 from mlcore.parameters.spelling import assignments, spell
 from mlcore.storage.result import dataset_name
 from mlcore.views.exports import RENDERERS, as_csv
-from mlcore.views.phrases import counted, p_value, score_text
+from mlcore.views.phrases import p_value, score_text
 from mlcore.views.setup import setup_facts
 
 MARKS = {"best": "* best", "tied": "= tied", "worse": "worse", "mixed": "mixed"}

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from mlcore.errors import counted
 from mlcore.pages.blocks import Block, Branch, Code, Detail, Table, Tree, portion
 from mlcore.pages.rows import cell_text, significant
 from mlcore.parameters.spelling import spell
 from mlcore.storage.result import Result
-from mlcore.views.phrases import counted, rounded
+from mlcore.views.phrases import rounded
 
 _MOST_CHARACTERS = 300
 FEW_EFFECTS = 3

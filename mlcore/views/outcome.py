@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from mlcore.errors import counted
 from mlcore.pages.text import as_text
 from mlcore.parameters.spelling import shell_words
 from mlcore.storage.result import Result
 from mlcore.storage.sweeps import Sweep, best_run
 from mlcore.system.terminal import show, tell
-from mlcore.views.phrases import counted
 from mlcore.views.run import run_view
 from mlcore.views.sweep import describe_sweep, gathered_notes
 

@@ -1,4 +1,4 @@
-"""Numbers, counts and times, worded the same way in every view."""
+"""Numbers and times, worded the same way in every view."""
 
 import math
 from datetime import datetime
@@ -35,11 +35,6 @@ def rounded(value: Any) -> Any:
 
 def p_value(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
-
-
-def counted(count: int, noun: str) -> str:
-    plural = "es" if noun.endswith("s") else "s"
-    return f"{count:,} {noun}{'' if count == 1 else plural}"
 
 
 def shareable(error: str) -> str:

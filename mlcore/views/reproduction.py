@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from mlcore.comparison.reproduction import Reproduction
-from mlcore.views.phrases import counted, score_text
+from mlcore.errors import counted
+from mlcore.views.phrases import score_text
 
 
 def describe_reproductions(stored_id: str, new_id: str, checked: Sequence[Reproduction]) -> str:

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from mlcore.comparison.stored_metrics import intervals, main_metrics
+from mlcore.errors import counted
 from mlcore.pages.blocks import Beside, Block, Code, Detail, Notes, Page, Score, Scores, Table
 from mlcore.parameters.spelling import assignments
 from mlcore.storage.result import Result
 from mlcore.views.classes import class_blocks
 from mlcore.views.importance import importance_blocks
 from mlcore.views.learned import learned_blocks
-from mlcore.views.phrases import counted, rounded, score_text, shareable, started
+from mlcore.views.phrases import rounded, score_text, shareable, started
 from mlcore.views.setup import setup_facts
 
 _MOST_FOLDS = 10

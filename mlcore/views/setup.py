@@ -3,13 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence, Sized
 from typing import Any
 
-from mlcore.errors import listing
+from mlcore.errors import counted, listing
 from mlcore.pages.blocks import Facts
 from mlcore.parameters.spelling import assignments, flatten
 from mlcore.storage.records import Config
 from mlcore.storage.result import Result
 from mlcore.tables.decisions import without_advice
-from mlcore.views.phrases import counted
 
 _RANKED_BY = "Ranked by "
 _AROUND_THE_MODEL = ("decision_threshold", "calibrate", "log_target")

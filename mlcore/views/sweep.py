@@ -6,7 +6,7 @@ from typing import Any
 from mlcore.comparison import Comparison, compare_results
 from mlcore.comparison.across import compare_across
 from mlcore.comparison.pairing import same_rows
-from mlcore.errors import listing
+from mlcore.errors import counted, listing
 from mlcore.pages.blocks import Block, Detail, Notes, Page
 from mlcore.pages.text import as_text
 from mlcore.parameters.spelling import assignments
@@ -14,7 +14,7 @@ from mlcore.storage.result import Result
 from mlcore.views.benchmark import benchmark_blocks
 from mlcore.views.comparison import conclusions
 from mlcore.views.jobs import family_tables, jobs_table, learned_tables
-from mlcore.views.phrases import counted, shareable
+from mlcore.views.phrases import shareable
 from mlcore.views.setup import setup_facts
 
 _MOST_SUMMARIES = 4

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mlcore.dataset import Array, Dataset
+from mlcore.errors import counted
 from mlcore.pages.blocks import Beside, Block, Cell, Gallery, Key, Plot, Table, Tile
 from mlcore.pages.columns import describe_columns
 from mlcore.pages.moments import GroupMoments
@@ -17,7 +18,6 @@ from mlcore.pages.plots import histogram, number_scatter, sampling_remark
 from mlcore.pages.rows import Images, cell_text, with_values
 from mlcore.storage.predictions import PredictionTable
 from mlcore.storage.result import Result
-from mlcore.views.phrases import counted
 from mlcore.views.report.sources import positions
 
 if TYPE_CHECKING:

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from mlcore.comparison import Comparison
 from mlcore.components.discovery import Plugins
+from mlcore.errors import counted
 from mlcore.pages.blocks import Beside, Block, Notes, Page
 from mlcore.parameters.spelling import assignments
 from mlcore.storage.sweeps import Sweep
 from mlcore.views.comparison import how_tested, ranking_table
 from mlcore.views.jobs import by_model
-from mlcore.views.phrases import counted, started
+from mlcore.views.phrases import started
 from mlcore.views.report.curves import overlaid_curves
 from mlcore.views.report.hard_rows import hard_row_blocks
 from mlcore.views.report.reproducing import reproduction_blocks
